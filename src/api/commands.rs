@@ -40,18 +40,17 @@ pub struct CommandQuery {
 
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
-#[expect(clippy::large_enum_variant, reason = "nearly every reply is the large one")]
-pub enum CommandReply {
-    Logged(Logged),
+pub enum CommandReply<R = Receipt> {
+    Logged(Logged<R>),
     DryRun(DryRun),
 }
 
 /// The receipt of a command that was logged, now or by an earlier request with the same idempotency key.
 #[derive(Debug, Serialize, JsonSchema)]
 #[schemars(rename = "CommandReceipt")]
-pub struct Logged {
+pub struct Logged<R = Receipt> {
     #[serde(flatten)]
-    pub receipt: Receipt,
+    pub receipt: R,
     #[serde(flatten)]
     pub issued: Issued,
     /// If the query asked for it: the event and its notices, ready for a forum. Nothing signs it.

@@ -23,6 +23,7 @@
 mod auditor;
 mod entry;
 mod error;
+mod evidence;
 pub(crate) mod export;
 #[cfg(test)]
 mod fight_tests;
@@ -41,10 +42,10 @@ mod verify;
 pub(crate) use auditor::Auditor;
 pub(crate) use entry::Entry;
 pub use error::{Error, Fault};
+pub(crate) use evidence::{Evidence, NewReceipt, roll_of};
 pub use fit::Fit;
 pub use kept::Kept;
 pub use receipt::Receipt;
-pub(crate) use receipt::{Evidence, roll_of};
 pub(crate) use records::{Record, Records};
 pub use report::{DieReport, PlayerReport, Report, Warning};
 pub use run::Audit;

@@ -5,14 +5,13 @@ use std::io::Read;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
 
 use super::{Error, Fault, VerifierKey, export, json, read_text};
-use crate::dice::{Roll, table};
-use crate::encoding::b64;
+use crate::dice::Roll;
 use crate::game::Notice;
 use crate::ledger::Hash;
-use crate::session::{Command, Draw, Event, Rendering, Violation};
+use crate::session::{Rendering, Violation};
 
 const FIELDS: [&str; 9] =
     ["event", "proof", "checkpoint", "key", "url", "commitment", "next_commitment", "notices", "roll"];
@@ -102,55 +101,4 @@ impl Receipt {
         let key = self.key.as_deref().map(str::parse).transpose();
         key.map_err(|error| self.fault(Violation::new(format!("its receipt's `key` is {error}"))))
     }
-}
-
-/// An event with the server's evidence for it: everything that a receipt says, before it is rendered.
-#[derive(Debug, Clone)]
-pub(crate) struct Evidence {
-    pub event: Event,
-    pub raw: Vec<u8>,
-    pub proof: Vec<Hash>,
-    pub checkpoint: String,
-    pub key: String,
-    pub commitment: Option<String>,
-    pub next_commitment: Option<String>,
-    pub notices: Vec<Notice>,
-}
-
-impl Evidence {
-    pub fn into_receipt(self, url: String) -> Receipt {
-        let Self { event, raw, proof, checkpoint, key, commitment, next_commitment, notices } = self;
-        let roll = roll_of(&event).map(|roll| to_json(&roll));
-        let event = to_json(&Rendering::new(&event, &raw));
-        let (key, unknown_fields) = (Some(key), Vec::new());
-        Receipt {
-            event,
-            proof,
-            checkpoint,
-            key,
-            url,
-            commitment,
-            next_commitment,
-            notices,
-            roll,
-            unknown_fields,
-        }
-    }
-
-    /// The same proof as c2sp.org/tlog-proof, with the event's bytes as its extra data.
-    pub fn tlog_proof(&self) -> String {
-        let hashes: String = self.proof.iter().map(|hash| format!("{hash}\n")).collect();
-        let (extra, index) = (b64::encode(&self.raw), self.event.seq);
-        format!("c2sp.org/tlog-proof@v1\nextra {extra}\nindex {index}\n{hashes}\n{}", self.checkpoint)
-    }
-}
-
-/// The dice of an event that rolled or revealed some.
-pub(crate) fn roll_of(event: &Event) -> Option<Roll> {
-    let Command::Dice(command) = &event.command else { return None };
-    table::roll_again(command, event.draw.as_ref().map(Draw::roll_seed)).ok()??.roll
-}
-
-fn to_json(value: &impl Serialize) -> Box<RawValue> {
-    to_raw_value(value).expect("events and rolls hold nothing that JSON refuses")
 }

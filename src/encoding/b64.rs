@@ -7,6 +7,12 @@ pub(crate) fn encode(bytes: impl AsRef<[u8]>) -> String {
     STANDARD.encode(bytes)
 }
 
+/// `buffer` must be exactly as long as the text.
+pub(crate) fn encode_into<'a>(bytes: &[u8], buffer: &'a mut [u8]) -> &'a str {
+    STANDARD.encode_slice(bytes, buffer).expect("the buffer is long enough");
+    str::from_utf8(buffer).expect("base64 is ASCII")
+}
+
 pub(crate) fn decode(text: &str) -> Option<Vec<u8>> {
     STANDARD.decode(text).ok()
 }

@@ -24,7 +24,7 @@ pub struct Json(Vec<u8>);
 impl Json {
     /// Ends in a line feed, so that a terminal's prompt starts on its own line.
     pub fn of(value: &impl Serialize) -> Self {
-        let mut bytes = Vec::with_capacity(2048);
+        let mut bytes = Vec::with_capacity(4096);
         crate::audit::export::write_line(&mut bytes, value);
         Self(bytes)
     }

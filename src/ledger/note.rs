@@ -116,16 +116,26 @@ impl FromStr for VerifierKey {
 pub struct SigningKey {
     secret: ed25519_dalek::SigningKey,
     verifier: VerifierKey,
+    /// Every receipt holds it.
+    verifier_text: String,
+    /// Keyed with the secret, and given nothing else yet.
+    deriver: Hmac<Sha256>,
 }
 
 impl SigningKey {
     pub fn new(name: &str, secret: [u8; 32]) -> Result<Self, NoteError> {
+        let deriver = Hmac::new_from_slice(&secret).expect("HMAC takes any key");
         let secret = ed25519_dalek::SigningKey::from_bytes(&secret);
-        Ok(Self { verifier: VerifierKey::new(name, secret.verifying_key())?, secret })
+        let verifier = VerifierKey::new(name, secret.verifying_key())?;
+        Ok(Self { secret, verifier_text: verifier.to_string(), verifier, deriver })
     }
 
     pub fn verifier(&self) -> &VerifierKey {
         &self.verifier
+    }
+
+    pub fn verifier_text(&self) -> &str {
+        &self.verifier_text
     }
 
     /// The line that a key file holds.
@@ -137,12 +147,12 @@ impl SigningKey {
     pub fn sign(&self, text: &str) -> String {
         debug_assert!(text.ends_with('\n'));
         let signature = [&self.verifier.id[..], &self.secret.sign(text.as_bytes()).to_bytes()].concat();
-        format!("{text}\n{SIGNATURE_PREFIX}{} {}\n", self.verifier.name, b64::encode(signature))
+        [text, "\n", SIGNATURE_PREFIX, &self.verifier.name, " ", &b64::encode(signature), "\n"].concat()
     }
 
     /// A secret for one purpose. Each part is prefixed with its length, so no two lists give the same input.
     pub fn derive(&self, label: &str, parts: &[&[u8]]) -> [u8; 32] {
-        let mut mac = Hmac::<Sha256>::new_from_slice(self.secret.as_bytes()).expect("HMAC takes any key");
+        let mut mac = self.deriver.clone();
         for part in std::iter::once(&label.as_bytes()).chain(parts) {
             mac.update(&(part.len() as u64).to_be_bytes());
             mac.update(part);

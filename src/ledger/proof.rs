@@ -5,11 +5,13 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::{Hash, Node};
 
 /// Walks down towards `leaf` until `arrived`. Gives the subtree reached and the siblings passed, lowest first.
 fn descend(leaf: u64, size: u64, arrived: impl Fn(&Range<u64>) -> bool) -> (Range<u64>, Vec<Range<u64>>) {
-    let (mut subtree, mut siblings) = (0..size, Vec::new());
+    let (mut subtree, mut siblings) = (0..size, Vec::with_capacity(size.ilog2() as usize + 1));
     while !arrived(&subtree) {
         let middle = subtree.start + (1 << (subtree.end - subtree.start - 1).ilog2());
         let (left, right) = (subtree.start..middle, middle..subtree.end);
@@ -33,7 +35,7 @@ fn consistency_path(old: u64, new: u64) -> (Range<u64>, Vec<Range<u64>>) {
 }
 
 fn hash_of<E>(leaves: Range<u64>, read: &mut impl FnMut(Node) -> Result<Hash, E>) -> Result<Hash, E> {
-    Ok(Hash::of_peaks(&Node::covering(leaves).map(read).collect::<Result<Vec<_>, E>>()?))
+    Ok(Hash::of_peaks(&Node::covering(leaves).map(read).collect::<Result<SmallVec<[_; 8]>, E>>()?))
 }
 
 /// The root that the tree had at `size`.
@@ -48,7 +50,12 @@ pub fn prove_inclusion<E>(
     size: u64,
     mut read: impl FnMut(Node) -> Result<Hash, E>,
 ) -> Result<Vec<Hash>, E> {
-    inclusion_path(index, size).into_iter().map(|sibling| hash_of(sibling, &mut read)).collect()
+    let path = inclusion_path(index, size);
+    let mut proof = Vec::with_capacity(path.len());
+    for sibling in path {
+        proof.push(hash_of(sibling, &mut read)?);
+    }
+    Ok(proof)
 }
 
 #[must_use]

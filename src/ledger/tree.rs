@@ -28,6 +28,10 @@ impl Hash {
         joined.unwrap_or_else(|| Self(Sha256::digest([]).into()))
     }
 
+    fn in_base64(self, buffer: &mut [u8; 44]) -> &str {
+        b64::encode_into(&self.0, buffer)
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         b64::decode_array(text).map(Self)
     }
@@ -93,7 +97,7 @@ impl Frontier {
 
 impl fmt::Display for Hash {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&b64::encode(self.0))
+        formatter.write_str(self.in_base64(&mut [0; _]))
     }
 }
 
@@ -106,7 +110,7 @@ impl fmt::Debug for Hash {
 impl Serialize for Hash {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {
-            serializer.serialize_str(&b64::encode(self.0))
+            serializer.serialize_str(self.in_base64(&mut [0; _]))
         } else {
             self.0.serialize(serializer)
         }

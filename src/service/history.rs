@@ -109,7 +109,7 @@ impl History {
         let (event, raw) = self.event(store, seq)?;
         let proof = prove_inclusion(seq, self.size, |node| self.node(store, node))?;
         let (commitment, next_commitment) = self.commitments(store, &event)?;
-        let (checkpoint, key) = (self.checkpoint.to_string(), self.key.verifier().to_string());
+        let (checkpoint, key) = (self.checkpoint.to_string(), self.key.verifier_text().to_owned());
         Ok(Evidence { event, raw, proof, checkpoint, key, commitment, next_commitment, notices: Vec::new() })
     }
 

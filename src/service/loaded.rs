@@ -207,7 +207,7 @@ impl Durable {
         let Ok(proof) = prove_inclusion(seq, first + self.events.len() as u64, read);
         let (checkpoint, commitment) =
             (self.checkpoint.to_string(), commitment.as_deref().map(str::to_owned));
-        let key = self.key.verifier().to_string();
+        let key = self.key.verifier_text().to_owned();
         Evidence { event, raw, proof, checkpoint, key, commitment, next_commitment, notices }
     }
 }

@@ -13,7 +13,7 @@ use crate::api::{
     CommandReply, CreateSession, Created, Join, Joined, ListedSession, Logged, Markup, Page, Problem,
     SessionPage, SessionsQuery,
 };
-use crate::audit::Evidence;
+use crate::audit::{Evidence, NewReceipt};
 use crate::game::HOST;
 use crate::session::{Opening, RULES_VERSION, Roster, SessionId, SessionRefusal, Submission};
 use crate::store::{Listing, Store};
@@ -81,7 +81,7 @@ impl Service {
         submission: Submission,
         markup: Option<Markup>,
         url_of: impl FnOnce(u64) -> String,
-    ) -> Result<CommandReply, Problem> {
+    ) -> Result<CommandReply<NewReceipt>, Problem> {
         // Read beforehand, so that nothing can fail between logging a command and answering it.
         let roster = if markup.is_some() { self.roster(&caller).await? } else { Roster::default() };
         let (session, request) = (caller.session, submission.key.as_ref().map(|key| key.request));
@@ -102,7 +102,7 @@ impl Service {
         let url = url_of(evidence.event.seq);
         let post =
             markup.map(|markup| markup.post(&evidence.event, &roster.names(), &evidence.notices, &url));
-        Ok(CommandReply::Logged(Logged { receipt: evidence.into_receipt(url), issued, post, repeated }))
+        Ok(CommandReply::Logged(Logged { receipt: NewReceipt { evidence, url }, issued, post, repeated }))
     }
 
     pub async fn roster(&self, caller: &Caller) -> Result<Roster, Problem> {

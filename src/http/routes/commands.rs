@@ -6,6 +6,7 @@ use actix_web::http::header::{HeaderName, HeaderValue};
 use actix_web::{FromRequest, HttpRequest, web};
 
 use crate::api::{CommandBody, CommandQuery, CommandReply, Logged, Problem};
+use crate::audit::NewReceipt;
 use crate::encoding::b64;
 use crate::game::Refusal;
 use crate::http::body::{Incoming, MAX_COMMAND_BODY, MAX_SMALL_BODY};
@@ -59,7 +60,7 @@ async fn carry_out(
     caller: Caller,
     mut body: Incoming,
     name: &mut &'static str,
-) -> Result<CommandReply, Problem> {
+) -> Result<CommandReply<NewReceipt>, Problem> {
     let CommandQuery { post } = Query::extract(request).await?.0;
     let key = header(request, "idempotency-key")?;
     let not_base64 = || Refusal::invalid_command("`Astragal-Signature` must be padded base64");

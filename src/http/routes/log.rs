@@ -11,7 +11,7 @@ use crate::api::{
     Consistency, ConsistencyQuery, EventPage, Markup, Page, Problem, ReceiptFormat, ReceiptQuery, RollEvent,
     RollPage, RollsQuery,
 };
-use crate::audit::{Receipt, roll_of};
+use crate::audit::{NewReceipt, Receipt, roll_of};
 use crate::http::caller::{Query, Seq, Site, header, link_query};
 use crate::http::operation::Operation;
 use crate::http::reply::{EVENT_STREAM, Json, Reply, TEXT, event_stream, text};
@@ -90,7 +90,7 @@ async fn receipt(
     let evidence =
         site.service.with_history(&caller, move |history, store| history.evidence(store, seq)).await?;
     let markup = match query.format.unwrap_or(ReceiptFormat::Json) {
-        ReceiptFormat::Json => return Json::of(&evidence.into_receipt(url)).ok(),
+        ReceiptFormat::Json => return Json::of(&NewReceipt { evidence, url }).ok(),
         ReceiptFormat::TlogProof => return text(evidence.tlog_proof()),
         ReceiptFormat::Markdown => Markup::Markdown,
         ReceiptFormat::Bbcode => Markup::Bbcode,
