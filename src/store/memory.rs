@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use parking_lot::{Mutex, MutexGuard};
 
-use super::{Listing, SessionEntry, Store, StoreError, Write, total_bytes};
+use super::{Listing, SessionEntry, Store, StoreError, Write};
 use crate::session::SessionId;
 
 /// Few enough that a caller who does not ask again for the rest is found out.
@@ -133,7 +133,7 @@ impl Store for MemoryStore {
             session,
             public: *public,
             size: events.len() as u64,
-            bytes: total_bytes(events),
+            bytes: events.iter().map(|event| event.len() as u64).sum(),
         });
         Ok(entries.collect())
     }

@@ -124,10 +124,6 @@ impl Write {
     }
 }
 
-fn total_bytes(events: &[Vec<u8>]) -> u64 {
-    events.iter().map(|event| event.len() as u64).sum()
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Listing {
     All,

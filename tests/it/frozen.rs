@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use astragal::audit::{Audit, Receipt, VerifierKey};
 use serde_json::{Value, json};
 
-use crate::harness::{Server, Table};
+use crate::harness::{Server, Table, copy_folder};
 use crate::operator::operate;
 
 const KEY: &str = "dice.example+5624f309+AepKbGPinFIKvvVQexMuxfmVR3auvr57kkIe6mkURtIs";
@@ -26,14 +26,6 @@ fn listing(folder: &Path, keep: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
 
 fn releases() -> Vec<PathBuf> {
     listing(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen"), Path::is_dir)
-}
-
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for path in fs::read_dir(from).unwrap().map(|entry| entry.unwrap().path()) {
-        let copy = to.join(path.file_name().unwrap());
-        if path.is_dir() { copy_folder(&path, &copy) } else { _ = fs::copy(&path, copy).unwrap() }
-    }
 }
 
 fn events_in(export: &Path) -> Vec<Value> {

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::json;
 
-use crate::harness::{Ran, Server, Table, astragal, eventually, run};
+use crate::harness::{Ran, Server, Table, astragal, copy_folder, eventually, run};
 
 fn mirror(server: &Server) -> PathBuf {
     server.folder.path().join("mirror.jsonl")
@@ -29,16 +29,6 @@ impl Drop for Watcher {
     fn drop(&mut self) {
         self.0.kill().ok();
         self.0.wait().ok();
-    }
-}
-
-fn copy_folder(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        match entry.path().is_dir() {
-            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
-            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
-        }
     }
 }
 

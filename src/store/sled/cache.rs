@@ -2,12 +2,10 @@
 //!
 //! A bucket is stored under the highest key that it may hold, so a key is in the first bucket at or after it.
 
-use std::collections::BTreeMap;
-
 use super::disk::{Batch, Disk, Keyed, damaged, decode, encode};
 use super::layout::{self, Bucket};
 use crate::session::SessionId;
-use crate::store::{StoreError, Write};
+use crate::store::StoreError;
 
 /// A fuller bucket is split. Each always fits one sled value, so that their keys need not be prefix-free.
 const BUCKET_BYTES: usize = 2000;
@@ -43,48 +41,56 @@ fn find_bucket(disk: &Disk, session: SessionId, key: &[u8]) -> Result<Option<Key
     disk.first(&layout::buckets_of(session), &layout::bucket_key(session, Some(key)))
 }
 
-/// The buckets that a commit changes, by their keys in sled.
+/// The buckets that a batch changes, each with its key in sled.
 #[derive(Default)]
-pub struct Changes(BTreeMap<Vec<u8>, (SessionId, Bucket)>);
+pub struct Changes(Vec<(SessionId, Vec<u8>, Bucket)>);
 
 impl Changes {
-    /// If it fails, it has changed nothing.
-    pub fn add(&mut self, disk: &Disk, write: &Write, batch: &mut Batch) -> Result<(), StoreError> {
-        let session = write.session;
-        let entries: BTreeMap<&[u8], &[u8]> =
-            write.cache.iter().map(|(key, value)| (&**key, &**value)).collect();
-        let mut names: Vec<Vec<u8>> = Vec::new();
-        for key in entries.keys() {
-            let same = names.last().filter(|name| **name >= layout::bucket_key(session, Some(key))).cloned();
-            names.push(same.map_or_else(|| self.load(disk, session, key), Ok)?);
-        }
-        for ((key, value), name) in entries.into_iter().zip(names) {
-            let small = (value.len() <= SMALL_VALUE_BYTES).then(|| value.to_vec());
-            if small.is_none() {
-                batch.put(&layout::large_value_key(session, key), value);
+    /// Sessions and keys must come in rising order.
+    pub fn put(
+        &mut self,
+        disk: &Disk,
+        session: SessionId,
+        key: &[u8],
+        value: &[u8],
+        batch: &mut Batch,
+    ) -> Result<(), StoreError> {
+        if self.0.last().is_none_or(|(_, name, _)| *name < layout::bucket_key(session, Some(key))) {
+            match load(disk, session, key) {
+                // Reading this key reports the damage too, so it never passes for a miss. Failing here would
+                // stop every other session.
+                Err(StoreError::Damaged(_)) => return Ok(()),
+                loaded => self.0.push(loaded?),
             }
-            let (_, bucket) = self.0.entry(name).or_insert((session, Bucket::new()));
-            bucket.insert(key.to_vec(), small);
         }
+        let small = (value.len() <= SMALL_VALUE_BYTES).then(|| value.to_vec());
+        if small.is_none() {
+            batch.put(&layout::large_value_key(session, key), value);
+        }
+        let (.., bucket) = self.0.last_mut().expect("the key's bucket is loaded");
+        bucket.insert(key.to_vec(), small);
         Ok(())
     }
 
-    /// Reads the bucket that `key` belongs in, and gives its name.
-    fn load(&mut self, disk: &Disk, session: SessionId, key: &[u8]) -> Result<Vec<u8>, StoreError> {
-        let Some((name, record)) = find_bucket(disk, session, key)? else {
-            return Ok(layout::bucket_key(session, None));
-        };
-        if !self.0.contains_key(&name) {
-            self.0.insert(name.clone(), (session, decode(&name, &record)?));
-        }
-        Ok(name)
+    /// About how much they will add to the batch.
+    pub fn bytes(&self) -> usize {
+        self.0.len() * BUCKET_BYTES
     }
 
     pub fn write(self, batch: &mut Batch) {
-        for (name, (session, bucket)) in self.0 {
+        for (session, name, bucket) in self.0 {
             write_bucket(session, &name, &Vec::from_iter(bucket), batch);
         }
     }
+}
+
+/// The bucket that `key` belongs in.
+fn load(disk: &Disk, session: SessionId, key: &[u8]) -> Result<(SessionId, Vec<u8>, Bucket), StoreError> {
+    let Some((name, record)) = find_bucket(disk, session, key)? else {
+        return Ok((session, layout::bucket_key(session, None), Bucket::new()));
+    };
+    let bucket = decode(&name, &record)?;
+    Ok((session, name, bucket))
 }
 
 fn write_bucket(session: SessionId, name: &[u8], entries: &[(Vec<u8>, Option<Vec<u8>>)], batch: &mut Batch) {

@@ -6,8 +6,10 @@ use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use parking_lot::RwLock;
 use serde::{Deserialize, Serialize};
 use sled::IVec;
 
@@ -29,6 +31,9 @@ pub struct Disk {
     db: sled::Db,
     /// sled's own file. On Linux its `flush` does not sync it.
     file: File,
+    /// Keeps a reader from joining the parts of two versions of a record.
+    changing: RwLock<()>,
+    is_spoilt: AtomicBool,
 }
 
 /// Changes that reach the disk together or not at all.
@@ -36,13 +41,15 @@ pub struct Disk {
 pub struct Batch {
     /// Each key with its new value, or with none if it is removed. A later change of a key wins.
     changes: Vec<(Vec<u8>, Option<IVec>)>,
+    bytes: usize,
 }
 
 impl Disk {
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
         let db = open_sled(folder)?;
         let open = |name| File::options().write(true).open(folder.join(name));
-        let disk = Self { db, file: open("db")? };
+        let disk =
+            Self { db, file: open("db")?, changing: RwLock::new(()), is_spoilt: AtomicBool::new(false) };
         // What a crashed process left in the page cache is about to be served.
         disk.sync()?;
         open("conf")?.sync_all()?;
@@ -50,7 +57,7 @@ impl Disk {
         Ok(disk)
     }
 
-    /// Has the file system set aside room for `bytes` more. A sled that meets a full disk can hang, or damage its
+    /// Has the file system set aside room for a batch of `bytes`. A sled that meets a full disk can hang, or damage its
     /// file, so a write must fail here first.
     #[cfg(target_os = "linux")]
     pub fn reserve(&self, bytes: u64) -> io::Result<()> {
@@ -59,9 +66,11 @@ impl Disk {
         use rustix::fs::{FallocateFlags, fallocate};
         /// Four of sled's segments.
         const STEP: u64 = 2 << 20;
+        /// sled writes a value again as its page is split and rewritten.
+        const WRITE_AMPLIFICATION: u64 = 6;
 
         let file = self.file.metadata()?;
-        let needed = file.len() + bytes + STEP;
+        let needed = file.len() + WRITE_AMPLIFICATION * bytes + STEP;
         if file.blocks() * 512 >= needed {
             return Ok(());
         }
@@ -77,12 +86,15 @@ impl Disk {
     }
 
     pub fn commit(&self, batch: Batch) -> Result<(), StoreError> {
-        guarded(|| match batch.changes.as_slice() {
-            // One insertion is atomic anyway, and `apply_batch` would wait for a write of its own first.
-            [(key, Some(value))] => self.db.insert(key, value).map(drop),
-            _ => self.db.apply_batch(batch.into()),
-        })?;
-        self.sync()
+        let changing = self.changing.write();
+        let applied = guarded(|| self.db.apply_batch(batch.into()));
+        drop(changing);
+        applied.and_then(|()| self.sync()).inspect_err(|_| self.is_spoilt.store(true, Ordering::Relaxed))
+    }
+
+    /// Whether a commit has failed, after which sled's handle is of no more use.
+    pub fn is_spoilt(&self) -> bool {
+        self.is_spoilt.load(Ordering::Relaxed)
     }
 
     fn sync(&self) -> Result<(), StoreError> {
@@ -91,11 +103,13 @@ impl Disk {
     }
 
     pub fn get(&self, key: &[u8]) -> Result<Option<Vec<u8>>, StoreError> {
+        let _steady = self.changing.read();
         guarded(|| self.db.get(key))?.map(|first| self.assemble(key, &first)).transpose()
     }
 
     /// The first record that has `prefix` and whose key is at least `start`, with that key.
     pub fn first(&self, prefix: &[u8], start: &[u8]) -> Result<Option<Keyed>, StoreError> {
+        let _steady = self.changing.read();
         let found = guarded(|| self.db.range(start..).next().transpose())?;
         found
             .filter(|(key, _)| key.starts_with(prefix))
@@ -146,6 +160,7 @@ pub fn open_sled(folder: &Path) -> Result<sled::Db, StoreError> {
 impl Batch {
     /// Spare parts of a longer record under the same key stay, unread, until they are overwritten or removed.
     pub fn put(&mut self, key: &[u8], record: &[u8]) {
+        self.bytes += key.len() + record.len();
         let (start, rest) = record.split_at(record.len().min(PART_BYTES - HEADER_BYTES));
         let length = u32::try_from(record.len()).expect("the service's limits keep a record far below 4 GB");
         self.changes.push((
@@ -157,17 +172,8 @@ impl Batch {
         }
     }
 
-    /// Removes a record that is `length` bytes long.
-    pub fn remove(&mut self, key: &[u8], length: usize) {
-        self.changes.push((key.to_vec(), None));
-        self.shorten(key, length, 0);
-    }
-
-    /// Removes the parts that a record of `length` bytes has, and one of `new_length` bytes does not.
-    pub fn shorten(&mut self, key: &[u8], length: usize, new_length: usize) {
-        for number in part_count(new_length)..part_count(length) {
-            self.changes.push((part_key(key, number), None));
-        }
+    pub fn bytes(&self) -> usize {
+        self.bytes
     }
 }
 

@@ -1,18 +1,17 @@
-//! The keys and records of format 1. Records are postcard; numbers in keys are big-endian.
+//! Format 1: the journal's [`Entry`], and sled's keys and records. Both are postcard; numbers in keys are big-endian.
 //!
 //! | Key                         | Record                                      |
 //! |-----------------------------|---------------------------------------------|
 //! | `i`                         | [`Identity`]                                |
-//! | `j`, slot                   | [`Entry`]                                   |
+//! | `c`                         | [`Progress`]                                |
 //! | `h`, session                | [`Head`]                                    |
 //! | `p`, session, size after it | a pack: a list of consecutive events        |
 //! | `b`, session, highest key   | [`Bucket`]                                  |
 //! | `v`, session, length, key   | a large cached value, as it was given       |
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::disk::encode;
 use crate::session::SessionId;
@@ -20,7 +19,7 @@ use crate::session::SessionId;
 pub const FORMAT: u32 = 1;
 
 pub const IDENTITY: &[u8] = b"i";
-pub const ENTRIES: &[u8] = b"j";
+pub const PROGRESS: &[u8] = b"c";
 pub const HEADS: &[u8] = b"h";
 
 #[derive(Serialize, Deserialize)]
@@ -29,23 +28,42 @@ pub struct Identity {
     pub verifier_key: String,
 }
 
+/// The store after one commit.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Progress {
+    pub commit: u64,
+    /// The sizes of all logs added up.
+    pub total_events: u64,
+}
+
 /// One commit in the journal.
 #[derive(Serialize, Deserialize)]
 pub struct Entry<'a> {
     pub commit: u64,
-    /// The entries of earlier commits than this are no longer needed.
-    pub oldest_commit: u64,
-    /// The sizes of all logs added up, which shows up a head or an entry that sled has lost.
     pub total_events: u64,
-    pub appends: Vec<Append<'a>>,
+    #[serde(borrow)]
+    pub changes: Vec<Change<'a>>,
 }
 
+/// A [`Write`](crate::store::Write) that was accepted.
 #[derive(Serialize, Deserialize)]
-pub struct Append<'a> {
+pub struct Change<'a> {
     pub session: SessionId,
     pub public: bool,
     pub first_seq: u64,
-    pub events: Vec<Cow<'a, [u8]>>,
+    #[serde(borrow)]
+    pub events: Vec<Bytes<'a>>,
+    pub cache: Vec<(Bytes<'a>, Bytes<'a>)>,
+}
+
+/// Written with one copy, where serde would write a slice byte by byte.
+#[derive(Deserialize)]
+pub struct Bytes<'a>(pub &'a [u8]);
+
+impl Serialize for Bytes<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0)
+    }
 }
 
 /// The part of a log that is in packs.
@@ -58,10 +76,6 @@ pub struct Head {
 
 /// Cached values by key. `None` stands for a large one.
 pub type Bucket = BTreeMap<Vec<u8>, Option<Vec<u8>>>;
-
-pub fn entry_key(slot: u32) -> Vec<u8> {
-    [ENTRIES, &slot.to_be_bytes()].concat()
-}
 
 pub fn head_key(session: SessionId) -> Vec<u8> {
     [HEADS, &session.0].concat()

@@ -1,7 +1,7 @@
-//! The high-water mark: the number of the last acknowledged commit, kept outside sled.
+//! The high-water mark: the number of the last acknowledged commit, kept in a file of its own.
 //!
-//! sled takes damage for a torn write, and silently drops everything after it. Serving what is left would sign a
-//! second history and spend links twice, so a store that is behind its mark does not open.
+//! In sled and in the journal, damage looks like a torn write, and hides all after it. Serving what is left would
+//! sign a second history and spend links twice, so a store that is behind its mark does not open.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, Write};

@@ -1,65 +1,64 @@
-//! The default store: one sled database in the data folder.
+//! The default store: one sled database in the data folder, with a journal in front of it.
 //!
-//! [`disk`] makes sled durable and checks what it returns, [`journal`] decides what to write, [`layout`] is the
-//! format, and [`mark`] notices when sled has lost commits.
+//! A commit is durable once it is in the [`journal`]. [`logs`] serves it from memory until a thread of its own has
+//! moved it into sled's [`packs`] and [`cache`]. [`disk`] makes sled durable and checks what it returns,
+//! [`layout`] is the format, and [`mark`] notices when commits have been lost. [`opened`] joins them, and this
+//! file closes and reopens the whole after a failure.
 
 mod cache;
 mod disk;
 mod journal;
 mod layout;
+mod logs;
 mod mark;
-mod slots;
+mod opened;
+mod packs;
 #[cfg(test)]
 mod tests;
 
 use std::mem;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, SyncSender};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use parking_lot::{MappedRwLockReadGuard, Mutex, RwLock, RwLockReadGuard};
 
 use self::disk::{Batch, Disk, decode, encode, sync_folder};
-use self::journal::{Draft, Journal, Log, Logs};
 use self::layout::{FORMAT, IDENTITY, Identity};
 use self::mark::Mark;
-use super::{
-    Listing, OpenError, READ_BYTES, SessionEntry, Store, StoreError, Write, check_key, missing_event,
-    total_bytes,
-};
+use self::opened::{Committed, Failure, Opened};
+use super::{Listing, OpenError, SessionEntry, Store, StoreError, Write, check_key};
 use crate::session::SessionId;
 
 const SLED_FOLDER: &str = "sled";
 /// Commits stop while the disk has less room than this. Reads then go on, and a session can still be deleted,
 /// whereas a sled that has met a full disk can do neither.
 const RESERVE_BYTES: u64 = 16 << 20;
-/// sled writes a value again as its page is split and rewritten.
-const WRITE_AMPLIFICATION: u64 = 6;
 const REOPEN_PAUSE: Duration = Duration::from_millis(500);
 
 pub struct SledStore {
+    shared: Arc<Shared>,
+    /// The thread that packs, and what wakes it.
+    packer: Option<(SyncSender<()>, JoinHandle<()>)>,
+}
+
+struct Shared {
     folder: PathBuf,
     writer: Mutex<Writer>,
-    /// After a failed write, sled shows what it could not store, so it is closed and this holds the failure.
+    /// After a write that broke it, the store is closed, and this holds the failure.
     opened: RwLock<Result<Opened, StoreError>>,
 }
 
 struct Writer {
     mark: Mark,
-    journal: Journal,
     reopen_after: Instant,
 }
 
-struct Opened {
-    disk: Disk,
-    logs: RwLock<Logs>,
-    /// Held by a commit that changes the cache, whose values sled shows before they are synced. It stays false
-    /// if that commit fails.
-    cache_is_durable: RwLock<bool>,
-}
-
 pub fn exists(folder: &Path) -> bool {
-    [SLED_FOLDER, mark::FILE_NAME].iter().any(|name| folder.join(name).exists())
+    [SLED_FOLDER, mark::FILE_NAME].iter().chain(&journal::FILE_NAMES).any(|name| folder.join(name).exists())
 }
 
 impl SledStore {
@@ -70,14 +69,48 @@ impl SledStore {
         let mut mark = Mark::open(&folder)?;
         let disk = Disk::open(&folder.join(SLED_FOLDER))?;
         bind(&disk, verifier_key, mark.get()?.is_none())?;
-        let (journal, opened) = Opened::recover(disk, &mut mark)?;
+        let opened = RwLock::new(Ok(Opened::recover(&folder, disk, &mut mark)?));
         sync_folder(&folder).map_err(failed)?;
         // The parent may be closed to us, but then we did not make the folder.
         let _ = folder.parent().map(sync_folder);
-        let writer = Writer { mark, journal, reopen_after: Instant::now() };
-        Ok(Self { folder, writer: Mutex::new(writer), opened: RwLock::new(Ok(opened)) })
+
+        let writer = Mutex::new(Writer { mark, reopen_after: Instant::now() });
+        let shared = Arc::new(Shared { folder, writer, opened });
+        let ((wake, woken), packing) = (mpsc::sync_channel(1), Arc::clone(&shared));
+        let pack = move || woken.into_iter().for_each(|()| packing.pack());
+        let thread = thread::Builder::new().name("packer".into()).spawn(pack).map_err(failed)?;
+        Ok(Self { shared, packer: Some((wake, thread)) })
     }
 
+    fn try_commit(&self, writes: &[Write]) -> Result<Vec<Result<(), StoreError>>, StoreError> {
+        let shared = &*self.shared;
+        let mut writer = shared.writer.lock();
+        shared.reopen(&mut writer)?;
+        shared.check_room()?;
+        let committed = shared.opened()?.commit(&mut writer.mark, writes);
+        let Committed { results, turned } = committed.map_err(|failure| shared.take_in(failure))?;
+        if let Some((wake, _)) = self.packer.as_ref().filter(|_| turned) {
+            // A full channel means that it will pack again anyway.
+            let _ = wake.try_send(());
+        }
+        Ok(results)
+    }
+}
+
+impl Drop for SledStore {
+    /// Leaves everything in sled if it can. If not, the next start reads the journal, as it does after a crash.
+    fn drop(&mut self) {
+        if let Some((wake, thread)) = self.packer.take() {
+            drop(wake);
+            thread.join().ok();
+        }
+        if let Ok(opened) = &mut *self.shared.opened.write() {
+            opened.empty_journal().ok();
+        }
+    }
+}
+
+impl Shared {
     fn opened(&self) -> Result<MappedRwLockReadGuard<'_, Opened>, StoreError> {
         RwLockReadGuard::try_map(self.opened.read(), |opened| opened.as_ref().ok())
             .map_err(|closed| closed.as_ref().err().cloned().expect("it is not open"))
@@ -88,48 +121,47 @@ impl SledStore {
         self.opened().or_else(|_| self.reopen(&mut self.writer.lock()).and_then(|()| self.opened()))
     }
 
-    fn check_room(&self, bytes: u64) -> Result<(), StoreError> {
+    fn check_room(&self) -> Result<(), StoreError> {
         let free = fs2::available_space(&self.folder)?;
-        if free < RESERVE_BYTES + WRITE_AMPLIFICATION * bytes {
+        if free < RESERVE_BYTES {
             return Err(StoreError::Unavailable(format!("the disk is full ({} MB free)", free >> 20)));
         }
         Ok(())
     }
 
-    /// Opens sled again if a failure closed it.
+    /// Opens the store again if a failure closed it.
     fn reopen(&self, writer: &mut Writer) -> Result<(), StoreError> {
         let Err(failure) = self.opened().map(drop) else { return Ok(()) };
         if Instant::now() < writer.reopen_after {
             return Err(failure);
         }
         let recovered = self
-            .check_room(0)
+            .check_room()
             .and_then(|()| Disk::open(&self.folder.join(SLED_FOLDER)))
-            .and_then(|disk| Opened::recover(disk, &mut writer.mark));
+            .and_then(|disk| Opened::recover(&self.folder, disk, &mut writer.mark));
         writer.reopen_after = Instant::now() + REOPEN_PAUSE;
-        *self.opened.write() = recovered.map(|(journal, opened)| {
-            tracing::info!("the store is open again");
-            writer.journal = journal;
-            opened
-        });
+        *self.opened.write() = recovered.inspect(|_| tracing::info!("the store is open again"));
         self.opened().map(drop)
     }
 
-    fn close(&self, failure: &StoreError) {
-        tracing::error!(%failure, "a write failed, so the store is closed until it can be opened again");
-        let broken = mem::replace(&mut *self.opened.write(), Err(failure.clone()));
+    /// Closes the store if the failure broke it.
+    fn take_in(&self, failure: Failure) -> StoreError {
+        let error = match failure {
+            Failure::Refused(error) => return error,
+            Failure::Broken(error) => error,
+        };
+        tracing::error!(%error, "a write failed, so the store is closed until it can be opened again");
+        let broken = mem::replace(&mut *self.opened.write(), Err(error.clone()));
         drop(broken);
+        error
     }
 
-    fn try_commit(&self, writes: &[Write]) -> Result<Vec<Result<(), StoreError>>, StoreError> {
-        let mut writer = self.writer.lock();
-        self.reopen(&mut writer)?;
-        let cached = writes.iter().flat_map(|write| &write.cache).map(|(_, value)| value.len() as u64);
-        let bytes = writes.iter().map(|write| total_bytes(&write.events)).chain(cached).sum();
-        self.check_room(bytes)?;
-        self.opened()?.disk.reserve(WRITE_AMPLIFICATION * bytes)?;
-        let results = self.opened()?.commit(&mut writer, writes);
-        results.inspect_err(|failure| self.close(failure))
+    /// If it fails, the commit that needs the journal's other file tries again.
+    fn pack(&self) {
+        let Ok(packed) = self.opened().map(|opened| opened.pack()) else { return };
+        if let Err(error) = packed.map_err(|failure| self.take_in(failure)) {
+            tracing::warn!(%error, "the journal was not moved into sled");
+        }
     }
 }
 
@@ -150,132 +182,22 @@ fn bind(disk: &Disk, verifier_key: &str, is_new: bool) -> Result<(), OpenError> 
     }
 }
 
-impl Opened {
-    fn recover(disk: Disk, mark: &mut Mark) -> Result<(Journal, Self), StoreError> {
-        let (journal, logs) = Journal::recover(&disk)?;
-        let found = journal.last_commit;
-        match mark.get()? {
-            Some(acknowledged) if acknowledged > found => {
-                let reason = format!("it ends at commit {found}, but commit {acknowledged} was acknowledged");
-                return Err(StoreError::Damaged(reason));
-            }
-            None if found > 0 => {
-                return Err(StoreError::Damaged(format!("the file {} has been lost", mark::FILE_NAME)));
-            }
-            _ => {}
-        }
-        mark.set(found)?;
-        mark.sync()?;
-        Ok((journal, Self { disk, logs: RwLock::new(logs), cache_is_durable: RwLock::new(true) }))
-    }
-
-    fn commit(
-        &self,
-        writer: &mut Writer,
-        writes: &[Write],
-    ) -> Result<Vec<Result<(), StoreError>>, StoreError> {
-        let logs = self.logs.read();
-        let mut draft = Draft::new(&logs);
-        let results: Vec<_> = writes.iter().map(|write| draft.add(&self.disk, write)).collect();
-        if results.iter().all(Result::is_err) {
-            return Ok(results);
-        }
-        let (batch, updates) = writer.journal.seal(draft);
-        drop(logs);
-
-        let changes_cache = writes.iter().any(|write| !write.cache.is_empty());
-        let mut cache_is_durable = changes_cache.then(|| self.cache_is_durable.write());
-        let stored = self.store(writer, batch, updates);
-        if let Some(is_durable) = &mut cache_is_durable {
-            **is_durable = stored.is_ok();
-        }
-        stored.map(|()| results)
-    }
-
-    fn store(
-        &self,
-        writer: &mut Writer,
-        batch: Batch,
-        updates: Vec<journal::Update>,
-    ) -> Result<(), StoreError> {
-        self.disk.commit(batch)?;
-        writer.mark.set(writer.journal.last_commit)?;
-        let mut logs = self.logs.write();
-        updates.into_iter().for_each(|update| update.apply(&mut logs));
-        Ok(())
-    }
-
-    fn delete(&self, writer: &mut Writer, session: SessionId) -> Result<(), StoreError> {
-        // Journal entries mix sessions, so they all go first.
-        let logs = self.logs.read();
-        let mut draft = Draft::new(&logs);
-        writer.journal.empty(&mut draft);
-        let (batch, updates) = writer.journal.seal(draft);
-        drop(logs);
-        self.store(writer, batch, updates)?;
-
-        if let Some(log) = self.logs.write().remove(&session) {
-            writer.journal.forget(&log);
-        }
-        let (mut batch, updates) = writer.journal.seal(Draft::new(&self.logs.read()));
-        for prefix in layout::everything_of(session) {
-            self.disk.remove_all(&prefix, &mut batch)?;
-        }
-        self.store(writer, batch, updates)
-    }
-
-    /// Reads packs from `range.start` on, until the range or the allowance of bytes is used up.
-    fn packed_events(&self, session: SessionId, range: Range<u64>) -> Result<Vec<Vec<u8>>, StoreError> {
-        let prefix = layout::packs_of(session);
-        let (mut events, mut bytes, mut seq) = (Vec::new(), 0, range.start);
-        while seq < range.end && bytes < READ_BYTES {
-            let missing = || missing_event(session, seq);
-            let (key, record) =
-                self.disk.first(&prefix, &layout::pack_key(session, seq + 1))?.ok_or_else(missing)?;
-            let end = u64::from_be_bytes(key[prefix.len()..].try_into().map_err(|_| missing())?);
-            let pack: Vec<&[u8]> = decode(&key, &record)?;
-            let skipped = (pack.len() as u64).checked_sub(end - seq).ok_or_else(missing)?;
-            let wanted = range.end.min(end) - seq;
-            events.extend(pack.into_iter().skip(skipped as usize).take(wanted as usize).map(<[u8]>::to_vec));
-            bytes += record.len();
-            seq += wanted;
-        }
-        Ok(events)
-    }
-}
-
 impl Store for SledStore {
     fn commit(&self, writes: &[Write]) -> Vec<Result<(), StoreError>> {
         self.try_commit(writes).unwrap_or_else(|failure| vec![Err(failure); writes.len()])
     }
 
     fn size(&self, session: SessionId) -> Result<u64, StoreError> {
-        Ok(self.readable()?.logs.read().get(&session).map_or(0, Log::size))
+        Ok(self.shared.readable()?.size(session))
     }
 
     fn events(&self, session: SessionId, range: Range<u64>) -> Result<Vec<Vec<u8>>, StoreError> {
-        let opened = self.readable()?;
-        let logs = opened.logs.read();
-        let Some(log) = logs.get(&session) else { return Ok(Vec::new()) };
-        let packed = range.start..range.end.min(log.head.size);
-        let in_range = (log.head.size..).zip(&log.tail).filter(|(seq, _)| range.contains(seq));
-        let tail: Vec<_> = in_range.map(|(_, event)| event.clone()).collect();
-        drop(logs);
-
-        let mut events = opened.packed_events(session, packed.clone())?;
-        if packed.start + events.len() as u64 >= packed.end {
-            events.extend(tail);
-        }
-        Ok(events)
+        self.shared.readable()?.events(session, range)
     }
 
     fn cached(&self, session: SessionId, keys: &[Vec<u8>]) -> Result<Vec<Option<Vec<u8>>>, StoreError> {
-        let opened = self.readable()?;
-        let is_durable = opened.cache_is_durable.read();
-        if !*is_durable {
-            return Err(StoreError::Unavailable("a write has just failed".into()));
-        }
-        keys.iter().map(|key| cache::get(&opened.disk, session, key)).collect()
+        let opened = self.shared.readable()?;
+        keys.iter().map(|key| opened.cached(session, key)).collect()
     }
 
     fn sessions(
@@ -284,32 +206,30 @@ impl Store for SledStore {
         limit: usize,
         which: Listing,
     ) -> Result<Vec<SessionEntry>, StoreError> {
-        let opened = self.readable()?;
-        let logs = opened.logs.read();
-        let listed = logs.range(from..).filter(|(_, log)| which == Listing::All || log.head.public);
-        let entries = listed.take(limit).map(|(&session, log)| SessionEntry {
-            session,
-            public: log.head.public,
-            size: log.size(),
-            bytes: log.head.bytes + total_bytes(&log.tail),
-        });
-        Ok(entries.collect())
+        Ok(self.shared.readable()?.sessions(from, limit, which))
     }
 
     fn delete(&self, session: SessionId) -> Result<(), StoreError> {
-        let mut writer = self.writer.lock();
-        self.reopen(&mut writer)?;
+        let shared = &*self.shared;
+        let mut writer = shared.writer.lock();
+        shared.reopen(&mut writer)?;
         // Readers wait, since one that met a half-erased log would report damage.
-        let mut opened = self.opened.write();
-        let deleted = opened.as_ref().map_err(Clone::clone)?.delete(&mut writer, session);
-        deleted.inspect_err(|failure| *opened = Err(failure.clone()))
+        let mut opened = shared.opened.write();
+        match opened.as_mut().map_err(|closed| closed.clone())?.delete(&mut writer.mark, session) {
+            Ok(()) => Ok(()),
+            Err(Failure::Refused(error)) => Err(error),
+            Err(Failure::Broken(error)) => {
+                *opened = Err(error.clone());
+                Err(error)
+            }
+        }
     }
 
     fn check_cache(&self, session: SessionId) -> Result<(), StoreError> {
-        cache::check(&self.readable()?.disk, session)
+        cache::check(&self.shared.readable()?.disk, session)
     }
 
     fn probe(&self) -> Result<(), StoreError> {
-        self.readable().and_then(|_| self.check_room(0))
+        self.shared.readable().and_then(|_| self.shared.check_room())
     }
 }

@@ -6,6 +6,8 @@ mod server;
 mod table;
 mod witness;
 
+use std::fs;
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -47,6 +49,14 @@ pub fn must(command: &mut Command) -> String {
     let ran = run(command);
     assert!(ran.code == 0, "{command:?}: {ran:?}");
     ran.stdout
+}
+
+pub fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for path in fs::read_dir(from).unwrap().map(|entry| entry.unwrap().path()) {
+        let copy = to.join(path.file_name().unwrap());
+        if path.is_dir() { copy_folder(&path, &copy) } else { _ = fs::copy(&path, copy).unwrap() }
+    }
 }
 
 /// Says whether the signal reached all of `pids`.
