@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::amendable::AMENDABLE_ROLLS;
 use super::refusals::{Refused, check_label, check_person, check_source, require};
 use super::replay::read_stored;
 use super::resolve::carried_dice;
-use super::{AMENDABLE_ROLLS, Command, LIMITS, Recent, Scope, Sealed, Step, Table, keeper, seal};
+use super::{Command, LIMITS, Scope, Sealed, Step, Table, keeper, seal};
 use crate::dice::arithmetic::in_range;
 use crate::dice::custom::check_name;
 use crate::dice::limits::Limit;
@@ -77,15 +78,13 @@ impl Table {
 
     fn plan_amendment(&self, context: &Context, seq: u64, add: i32, note: &str) -> Result<Step, Refusal> {
         check_label("note", Some(note))?;
-        let (index, roll) = (self.recent.get(&context.actor))
-            .and_then(|recent| {
-                recent.binary_search_by_key(&seq, |roll| roll.seq).ok().map(|at| (at, recent[at]))
-            })
+        let (rolled, added) = (self.amendable.get(&context.actor))
+            .and_then(|amendable| amendable.get(seq))
             .ok_or(Refused::NotAmendable { seq, most: AMENDABLE_ROLLS })?;
-        let plus =
-            |value: i64| in_range(value.checked_add(add.into())).map_err(|_| Fault::Overflow.error(&LIMITS));
-        let amended = Recent { seq, added: plus(roll.added)?, total: roll.total.map(plus).transpose()? };
-        Ok(Step::Amend { index, amended })
+        let sum =
+            |left: i64, right| in_range(left.checked_add(right)).map_err(|_| Fault::Overflow.error(&LIMITS));
+        let added = sum(added, add.into())?;
+        Ok(Step::Amend { seq, added, total: rolled.map(|rolled| sum(rolled, added)).transpose()? })
     }
 
     fn plan_macro(

@@ -1,5 +1,6 @@
 //! A session's dice: rolls, sealed rolls, amendments, macros and custom dice.
 
+mod amendable;
 mod decide;
 mod messages;
 mod refusals;
@@ -8,11 +9,12 @@ mod resolve;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::amendable::Amendable;
 pub(crate) use self::messages::{Caption, Command, Outcome, Request, View};
 use self::messages::{MacroView, SealView};
 pub(crate) use self::replay::{Rerolled, roll_again, seal};
@@ -24,8 +26,6 @@ use crate::game::{Actor, Context, Draws, Game, HOST, Names, Refusal, Resolved, S
 
 /// Part of the rules: a log replays only under the limits that it was written with.
 const LIMITS: Limits = Limits::DEFAULT;
-/// How many of an actor's latest rolls can be amended.
-const AMENDABLE_ROLLS: usize = 1_024;
 /// The actor under which the host's shared macros are kept.
 const SHARED: Actor = SERVER;
 
@@ -38,8 +38,7 @@ pub(crate) struct Table {
     dice: BTreeMap<String, Defined>,
     /// By seq.
     seals: BTreeMap<u64, Sealed>,
-    /// Oldest first.
-    recent: BTreeMap<Actor, VecDeque<Recent>>,
+    amendable: BTreeMap<Actor, Amendable>,
 }
 
 /// Sources by name.
@@ -60,15 +59,6 @@ struct Sealed {
     link: Link,
 }
 
-/// A roll that can be amended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-struct Recent {
-    seq: u64,
-    /// With the amendments. None if the roll has several totals.
-    total: Option<i64>,
-    added: i64,
-}
-
 pub(crate) struct Plan(Step);
 
 enum Step {
@@ -80,8 +70,9 @@ enum Step {
         seed: RollSeed,
     },
     Amend {
-        index: usize,
-        amended: Recent,
+        seq: u64,
+        added: i64,
+        total: Option<i64>,
     },
     /// No source removes it.
     SetMacro {
@@ -121,13 +112,9 @@ impl Game for Table {
                 let mut stream = seed.stream();
                 return self.roll(context, &pool, |n| stream.below(n));
             }
-            Step::Amend { index, amended } => {
-                self.recent.entry(actor).or_default()[index] = amended;
-                return vec![Outcome::Amended {
-                    seq: amended.seq,
-                    added: amended.added,
-                    total: amended.total,
-                }];
+            Step::Amend { seq, added, total } => {
+                self.amendable.entry(actor).or_default().set_added(seq, added);
+                return vec![Outcome::Amended { seq, added, total }];
             }
             Step::Seal(seal) => {
                 let (nonce, link) = draws.spend();
@@ -185,15 +172,8 @@ impl Table {
         let Rerolled { roll, outcomes } = Rerolled::new(pool.roll_below(below)).expect("draws never run dry");
         let mut totals = roll.iter().flat_map(|roll| roll.totals()).flatten();
         if let Some(first) = totals.next() {
-            let recent = self.recent.entry(context.actor).or_default();
-            if recent.len() == AMENDABLE_ROLLS {
-                recent.pop_front();
-            }
-            recent.push_back(Recent {
-                seq: context.seq,
-                total: totals.next().is_none().then_some(first),
-                added: 0,
-            });
+            let total = totals.next().is_none().then_some(first);
+            self.amendable.entry(context.actor).or_default().push(context.seq, total);
         }
         outcomes
     }
