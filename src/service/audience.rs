@@ -6,6 +6,7 @@ use serde::Serialize;
 use tokio::sync::{mpsc, watch};
 
 use super::loaded::{Durable, Loaded};
+use super::quota::Payer;
 use crate::api::{Cursor, Problem};
 use crate::factory::{Frames, Rect};
 use crate::session::{Event, Rendering};
@@ -49,19 +50,19 @@ impl Audience {
         self.watchers.iter().any(|watcher| !watcher.stream.is_closed())
     }
 
-    pub fn follow_log(&self, is_member: bool) -> Result<watch::Receiver<Tail>, Problem> {
-        check_room(self.tail.receiver_count(), MAX_FEEDS, is_member, "event feeds")?;
+    pub fn follow_log(&self, payer: Payer) -> Result<watch::Receiver<Tail>, Problem> {
+        check_room(self.tail.receiver_count(), MAX_FEEDS, payer, "event feeds")?;
         Ok(self.tail.subscribe())
     }
 
     pub fn watch_factory(
         &mut self,
         token: Option<String>,
-        is_member: bool,
+        payer: Payer,
         rect: Rect,
     ) -> Result<mpsc::Receiver<Chunk>, Problem> {
         self.watchers.retain(|watcher| !watcher.stream.is_closed());
-        check_room(self.watchers.len(), MAX_FRAME_STREAMS, is_member, "frame streams")?;
+        check_room(self.watchers.len(), MAX_FRAME_STREAMS, payer, "frame streams")?;
         let (stream, receiver) = mpsc::channel(FRAMES_QUEUED);
         let frames = Frames::new(rect).map_err(|refusal| Problem::invalid_request(refusal.detail))?;
         self.watchers.push(Watcher { token, frames, stream });
@@ -123,10 +124,12 @@ fn write_message(chunk: &mut Vec<u8>, heading: &str, data: &impl Serialize) {
 }
 
 /// Half of the places are kept for members, so that spectators cannot crowd them out.
-fn check_room(open: usize, limit: usize, is_member: bool, what: &str) -> Result<(), Problem> {
-    let detail = match is_member {
-        true if open >= limit => format!("this session has its {limit} {what} open; close one"),
-        false if open >= limit / 2 => format!("this session has no room for more spectators' {what}"),
+fn check_room(open: usize, limit: usize, payer: Payer, what: &str) -> Result<(), Problem> {
+    let detail = match payer {
+        Payer::Members if open >= limit => format!("this session has its {limit} {what} open; close one"),
+        Payer::Spectators if open >= limit / 2 => {
+            format!("this session has no room for more spectators' {what}")
+        }
         _ => return Ok(()),
     };
     Err(Problem::new(429, "too_many_feeds", detail).retry_in(5))

@@ -35,8 +35,10 @@ impl Service {
     ) -> Result<impl Stream<Item = Chunk> + use<>, Problem> {
         let token = caller.token.clone();
         let follow = move |hosted: &mut Hosted| {
-            let is_member = hosted.loaded.admit_member(token.as_deref()).is_ok();
-            Ok((hosted.audience.follow_log(is_member)?, hosted.loaded.session().access_changed_at))
+            Ok((
+                hosted.audience.follow_log(hosted.payer(token.as_deref()))?,
+                hosted.loaded.session().access_changed_at,
+            ))
         };
         let (tail, access) = self.glance(&caller, follow).await?;
         let feed = Feed { service: self.clone(), caller, tail, access, next: from };
@@ -51,8 +53,8 @@ impl Service {
     ) -> Result<impl Stream<Item = Chunk> + use<>, Problem> {
         let token = caller.token.clone();
         let watch = move |hosted: &mut Hosted| {
-            let is_member = hosted.loaded.admit_member(token.as_deref()).is_ok();
-            hosted.audience.watch_factory(token, is_member, rect)
+            let payer = hosted.payer(token.as_deref());
+            hosted.audience.watch_factory(token, payer, rect)
         };
         let mut frames = self.glance(&caller, watch).await?;
         Ok(self.live(stream::poll_fn(move |context| frames.poll_recv(context))))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio::sync::{mpsc, oneshot};
-use tokio::task::block_in_place;
+use tokio::task::{block_in_place, spawn_blocking};
 
 use super::batch::{Job, Verdict};
 use super::hosted::Hosted;
@@ -124,7 +124,7 @@ impl Owner {
         let (verdicts, durable) = loop {
             // A state that was read after the requests came holds all that was acknowledged before them.
             let is_fresh = races > 0 || self.needs_loading();
-            let hosted = self.load()?;
+            let hosted = self.load().await?;
             let before = hosted.fallback();
             let verdicts = hosted.decide(jobs, &shared);
             match hosted.store(&shared, is_fresh, before).await {
@@ -136,24 +136,25 @@ impl Owner {
                 }
             }
         };
-        Ok((self.load()?, verdicts, durable))
+        Ok((self.load().await?, verdicts, durable))
     }
 
     fn needs_loading(&self) -> bool {
         self.hosted.as_ref().is_none_or(|hosted| hosted.in_doubt)
     }
 
-    fn load(&mut self) -> Result<&mut Hosted, Problem> {
+    async fn load(&mut self) -> Result<&mut Hosted, Problem> {
         if self.needs_loading() {
-            let Shared { store, key, .. } = &*self.shared;
-            let loaded =
-                block_in_place(|| Loaded::load(self.id, &**store, Arc::clone(key), rand::make_rng()))?;
+            let (id, store, key) = (self.id, Arc::clone(&self.shared.store), Arc::clone(&self.shared.key));
+            let load =
+                move || Loaded::load(id, &*store, key, rand::make_rng()).map(|found| found.map(Box::new));
+            let loaded = spawn_blocking(load).await.map_err(|_| Problem::internal())??;
             if let (Some(hosted), Some(loaded)) = (&self.hosted, &loaded) {
                 hosted.loaded.check_not_shortened(loaded.tree.size())?;
             }
             self.hosted = loaded.map(|loaded| match self.hosted.take() {
-                Some(hosted) => Box::new(hosted.with(loaded)),
-                None => Box::new(Hosted::new(loaded, &self.shared)),
+                Some(hosted) => Box::new(hosted.with(*loaded)),
+                None => Box::new(Hosted::new(*loaded, &self.shared)),
             });
         }
         self.hosted.as_deref_mut().ok_or_else(Problem::no_session)
