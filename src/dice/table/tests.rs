@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
 
+use super::amendable::AMENDABLE_ROLLS;
 use super::*;
 use crate::dice::Rounding;
 use crate::encoding::tagged::{Tagged, from_json};
