@@ -69,8 +69,8 @@ enum Binding {
 
 fn binding(expr: &Expr) -> Binding {
     match expr {
-        Expr::Chain { rest, .. } if rest[0].0.is_additive() => Binding::Sum,
-        Expr::Chain { .. } => Binding::Product,
+        Expr::Chain(chain) if chain.is_additive() => Binding::Sum,
+        Expr::Chain(_) => Binding::Product,
         Expr::Negate(_) | Expr::Power { .. } => Binding::Unary,
         _ => Binding::Postfix,
     }
@@ -154,9 +154,9 @@ impl<'a> Writer<'a> {
             Expr::Power { base, exponent } => {
                 self.operand(base, Binding::Postfix).put("^").operand(exponent, Binding::Unary)
             }
-            Expr::Chain { first, rest } => {
-                let tighter = if binding(expr) == Binding::Sum { Binding::Product } else { Binding::Unary };
-                self.operand(first, tighter).each(rest, |writer, (operator, operand)| {
+            Expr::Chain(chain) => {
+                let tighter = if chain.is_additive() { Binding::Product } else { Binding::Unary };
+                self.operand(&chain.first, tighter).each(&chain.rest, |writer, (operator, operand)| {
                     writer.put(operator.symbol()).operand(operand, tighter)
                 })
             }

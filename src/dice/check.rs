@@ -4,7 +4,7 @@
 
 use super::Error;
 use super::limits::{Limit, Limits};
-use super::tree::{Expr, Faces, Modifiers, Set, Source, TextList, Threshold, Unique};
+use super::tree::{Expr, Modifiers, Set, Source, TextList, Threshold, Unique};
 
 #[inline]
 fn refuse_if(broken: bool, message: &str) -> Result<(), Error> {
@@ -35,25 +35,28 @@ fn no_number(what: &str) -> Error {
 pub(crate) fn set(set: &Set, limits: &Limits) -> Result<(), Error> {
     let size = set.source.written_size();
     refuse_if(size == Some(0), "there are no dice to roll; the count must be at least 1")?;
-    match &set.source {
-        Source::Drawn { faces, .. } => drawn(faces, size, &set.modifiers, limits)?,
-        Source::Custom { die, .. } => limits.check(Limit::Sides, die.faces().len() as u64)?,
-        _ => {}
+    let bounds = match &set.source {
+        Source::Drawn { faces, .. } => faces.bounds(),
+        Source::Custom { die, .. } => Some((1, die.faces().len() as i64)),
+        _ => None,
+    };
+    let modifiers = set.modifiers.written();
+    let compares_one = modifiers.is_some_and(|modifiers| modifiers.all_the_same) && size == Some(1);
+    refuse_if(compares_one, "`t` compares dice, so roll at least 2")?;
+    if let Some((low, high)) = bounds {
+        refuse_if(high < low, "a die needs at least 1 side")?;
+        limits.check(Limit::Sides, high.abs_diff(low) + 1)?;
     }
-    if set.modifiers.is_untouched() {
-        return Ok(());
+    let Some(modifiers) = modifiers else { return Ok(()) };
+    if let Some(bounds) = bounds.filter(|_| modifiers.can_draw()) {
+        drawing(modifiers, bounds, size)?;
     }
-    counting(&set.modifiers)?;
-    keeping(&set.modifiers, size)
+    counting(modifiers)?;
+    keeping(modifiers, size)
 }
 
-fn drawn(faces: &Faces, size: Option<i64>, modifiers: &Modifiers, limits: &Limits) -> Result<(), Error> {
-    refuse_if(modifiers.all_the_same && size == Some(1), "`t` compares dice, so roll at least 2")?;
-    let Some((low, high)) = faces.bounds() else { return Ok(()) };
+fn drawing(modifiers: &Modifiers, (low, high): (i64, i64), size: Option<i64>) -> Result<(), Error> {
     let sides = high - low + 1;
-    refuse_if(sides < 1, "a die needs at least 1 side")?;
-    limits.check(Limit::Sides, sides.unsigned_abs())?;
-
     let spared = match &modifiers.reroll {
         Some(reroll) if !reroll.once => reroll.on.count_failing(low, high),
         _ => sides,

@@ -206,11 +206,7 @@ impl<'a> Die<'a> {
             sides: draw.map(|draw| trace.sides[draw]),
             draw,
             natural: (die.natural != die.value).then_some(die.natural),
-            rolls: if die.draws.len() > 1 && !die.taken_again {
-                &trace.rolls[die.draws.clone()]
-            } else {
-                &[]
-            },
+            rolls: trace.compounded(die),
             origin: die.origin,
             taken_again: die.taken_again,
             rerolled: die.rerolled,

@@ -15,11 +15,11 @@ use super::{Critical, Notice, Output, Pool, Record};
 #[derive(Debug, Clone)]
 pub struct Roll {
     pool: Pool,
-    pub(super) trace: Trace,
+    pub(super) trace: Box<Trace>,
 }
 
 impl Roll {
-    pub(super) fn new(pool: Pool, trace: Trace) -> Self {
+    pub(super) fn new(pool: Pool, trace: Box<Trace>) -> Self {
         Self { pool, trace }
     }
 
@@ -128,13 +128,13 @@ impl Roll {
     fn write_die(&self, die: &TracedDie, out: &mut impl fmt::Write) -> fmt::Result {
         let mark = |is_set, sign| if is_set { sign } else { "" };
         out.write_str(mark(!die.counts(), "("))?;
-        match (self.trace.face(die), &self.trace.rolls[die.draws.clone()]) {
+        match (self.trace.face(die), self.trace.compounded(die)) {
             (Some((_, face)), _) => out.write_str(&face.label)?,
-            (None, [exploded @ .., last]) if !exploded.is_empty() && !die.taken_again => {
+            (None, [exploded @ .., last]) => {
                 exploded.iter().try_for_each(|roll| write!(out, "{roll}!+"))?;
                 write!(out, "{last}")?;
             }
-            (None, _) => write!(out, "{}{}", die.natural, mark(die.exploded, "!"))?,
+            (None, []) => write!(out, "{}{}", die.natural, mark(die.exploded, "!"))?,
         }
         if die.value != die.natural {
             write!(out, "→{}", die.value)?;

@@ -62,10 +62,12 @@ pub(crate) struct Settings<'a> {
 impl Settings<'_> {
     pub fn parse(&self, input: &str) -> Result<Pool, Error> {
         self.check_length(input)?;
-        let reading = match self.notation {
-            Notation::Ours(language) => parse::read(input, language, self)?,
-            Notation::Rolisteam => parse::read(input, &Language::ENGLISH, self)?,
+        let language = match self.notation {
+            Notation::Ours(language) => language,
+            Notation::Rolisteam => &Language::ENGLISH,
         };
+        let mut reading = Reading::default();
+        parse::read(input, language, self, &mut reading)?;
         Ok(Pool::new(reading, self.rounding, *self.limits))
     }
 

@@ -12,10 +12,10 @@ static NONE: LazyLock<Modifiers> = LazyLock::new(Modifiers::default);
 pub(crate) struct SparseModifiers(Option<Box<Modifiers>>);
 
 impl SparseModifiers {
-    /// Whether none was ever written, so that every step about modifiers can be skipped.
+    /// None if none was ever written, so that every step about modifiers can be skipped.
     #[inline]
-    pub fn is_untouched(&self) -> bool {
-        self.0.is_none()
+    pub fn written(&self) -> Option<&Modifiers> {
+        self.0.as_deref()
     }
 }
 
@@ -30,7 +30,7 @@ impl Deref for SparseModifiers {
 
     #[inline]
     fn deref(&self) -> &Modifiers {
-        self.0.as_deref().unwrap_or_else(|| &NONE)
+        self.written().unwrap_or_else(|| &NONE)
     }
 }
 

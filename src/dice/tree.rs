@@ -6,6 +6,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::custom::CustomDie;
 use super::sparse::SparseModifiers;
 use super::validator::{Condition, Validator};
@@ -24,11 +26,7 @@ pub(crate) enum Expr {
         base: Box<Expr>,
         exponent: Box<Expr>,
     },
-    /// One or more operators of one precedence, applied from left to right.
-    Chain {
-        first: Box<Expr>,
-        rest: Vec<(Operator, Expr)>,
-    },
+    Chain(Box<Chain>),
     Call(Function, Vec<Expr>),
     Repeat {
         body: Box<Expr>,
@@ -47,11 +45,11 @@ impl Expr {
     /// `self operator right`, extending `self` if it is a chain of the same precedence.
     pub fn binary(mut self, operator: Operator, right: Expr) -> Expr {
         match &mut self {
-            Expr::Chain { rest, .. } if rest[0].0.is_additive() == operator.is_additive() => {
-                rest.push((operator, right));
+            Expr::Chain(chain) if chain.is_additive() == operator.is_additive() => {
+                chain.rest.push((operator, right));
                 self
             }
-            _ => Expr::Chain { first: Box::new(self), rest: vec![(operator, right)] },
+            _ => Expr::Chain(Box::new(Chain { first: self, rest: SmallVec::from_buf([(operator, right)]) })),
         }
     }
 
@@ -75,6 +73,7 @@ impl Expr {
     }
 
     /// Visits the expressions directly inside this one, in written order.
+    #[inline]
     pub fn for_each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         match self {
             Expr::Number(_) | Expr::Text(_) | Expr::Reference(_) => {}
@@ -83,9 +82,9 @@ impl Expr {
                 visit(left);
                 visit(right);
             }
-            Expr::Chain { first, rest } => {
-                visit(first);
-                rest.iter().for_each(|(_, operand)| visit(operand));
+            Expr::Chain(chain) => {
+                visit(&chain.first);
+                chain.rest.iter().for_each(|(_, operand)| visit(operand));
             }
             Expr::Call(_, arguments) => arguments.iter().for_each(visit),
             Expr::Set(set) => set.for_each_child(visit),
@@ -104,6 +103,19 @@ impl Expr {
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);
         self.for_each_child(&mut |child| child.walk(visit));
+    }
+}
+
+/// One or more operators of one precedence, applied from left to right.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Chain {
+    pub first: Expr,
+    pub rest: SmallVec<[(Operator, Expr); 1]>,
+}
+
+impl Chain {
+    pub fn is_additive(&self) -> bool {
+        self.rest[0].0.is_additive()
     }
 }
 
@@ -187,6 +199,7 @@ pub(crate) struct Set {
 }
 
 impl Set {
+    #[inline]
     fn for_each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         match &self.source {
             Source::Drawn { count, faces } => {
@@ -199,7 +212,9 @@ impl Set {
             Source::Group(members) => members.iter().for_each(&mut *visit),
             Source::Values(_) | Source::Previous | Source::Statements { .. } => {}
         }
-        if let Some(Explode { limit: Some(limit), .. }) = &self.modifiers.explode {
+        if let Some(Explode { limit: Some(limit), .. }) =
+            self.modifiers.written().and_then(|all| all.explode.as_ref())
+        {
             visit(limit);
         }
     }
@@ -297,6 +312,11 @@ impl Modifiers {
     /// A value after `min` and `max`.
     pub fn clamp(&self, value: i64) -> i64 {
         value.max(self.min.unwrap_or(i64::MIN)).min(self.max.unwrap_or(i64::MAX))
+    }
+
+    /// Whether the set may need more draws than it has starting dice.
+    pub fn can_draw(&self) -> bool {
+        self.reroll.is_some() || self.unique.is_some() || self.explode.is_some() || self.all_the_same
     }
 
     /// Whether the set may end with more counting dice than it started with.

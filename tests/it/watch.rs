@@ -1,7 +1,7 @@
 //! `astragal watch`, against a real server whose operator puts back an old copy of its folder.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::json;

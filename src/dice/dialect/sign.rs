@@ -7,11 +7,10 @@ pub(super) fn never_negative(expr: &Expr) -> bool {
     match expr {
         Expr::Number(_) | Expr::Call(Function::Abs, _) => true,
         Expr::Power { base, exponent } => never_negative(base) && never_negative(exponent),
-        Expr::Chain { first, rest } => {
-            never_negative(first)
-                && rest
-                    .iter()
-                    .all(|(operator, right)| *operator != Operator::Subtract && never_negative(right))
+        Expr::Chain(chain) => {
+            let is_safe =
+                |(operator, right): &(_, _)| *operator != Operator::Subtract && never_negative(right);
+            never_negative(&chain.first) && chain.rest.iter().all(is_safe)
         }
         Expr::Call(_, arguments) => arguments.iter().all(never_negative),
         Expr::Set(set) => set_never_negative(set),

@@ -2,7 +2,7 @@
 
 use super::sign::never_negative;
 use super::{Construct, Dialect, Translation, Unwritable};
-use crate::dice::tree::{Expr, Function, Operator};
+use crate::dice::tree::{Chain, Expr, Function, Operator};
 use crate::dice::{Notice, Pool, Rounding, canonical};
 
 /// How tightly some text holds together.
@@ -108,7 +108,7 @@ impl<'a> Writer<'a> {
     fn try_expr(&mut self, expr: &Expr) -> Result<Written, Lack> {
         match expr {
             Expr::Number(number) => Ok(Written::atom(number.to_string())),
-            Expr::Chain { first, rest } => self.chain(first, rest),
+            Expr::Chain(chain) => self.chain(chain),
             Expr::Power { base, exponent } => {
                 let (base, written) = (self.at(Level::Atom, base), self.at(Level::Atom, exponent));
                 if !never_negative(exponent) {
@@ -133,12 +133,9 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn chain(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Result<Written, Lack> {
-        let (level, right_level) = if rest[0].0.is_additive() {
-            (Level::Sum, Level::Product)
-        } else {
-            (Level::Product, Level::Signed)
-        };
+    fn chain(&mut self, chain @ Chain { first, rest }: &Chain) -> Result<Written, Lack> {
+        let (level, right_level) =
+            if chain.is_additive() { (Level::Sum, Level::Product) } else { (Level::Product, Level::Signed) };
         let mut written = Ok(self.expr(first));
         let mut signed = !never_negative(first);
         for (operator, right) in rest {

@@ -103,8 +103,8 @@ impl Given<'_> {
                     power(*base, *exponent, self.rounding).map_err(can_fail)
                 })
             }
-            Expr::Chain { first, rest } => {
-                rest.iter().try_fold(self.total(first, work)?, |left, (operator, right)| {
+            Expr::Chain(chain) => {
+                chain.rest.iter().try_fold(self.total(&chain.first, work)?, |left, (operator, right)| {
                     left.pair(&self.total(right, work)?, work, |left, right| {
                         operate(*left, *operator, *right, self.rounding).map_err(can_fail)
                     })

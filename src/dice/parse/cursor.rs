@@ -14,6 +14,7 @@ pub(crate) fn is_space(character: char) -> bool {
 }
 
 /// The text with typographic signs and spaces in ASCII, padded with spaces so that no offset moves.
+#[inline]
 pub(super) fn fold_signs(text: &str) -> Cow<'_, [u8]> {
     let mut signs = Cow::Borrowed(text.as_bytes());
     if text.is_ascii() {
@@ -48,6 +49,8 @@ pub(super) struct Cursor<'a> {
     /// [`fold_signs`] of the text.
     signs: &'a [u8],
     pub at: usize,
+    /// The byte there, as [`Cursor::peek`] gives it.
+    next: u8,
     /// Where the last token ended.
     pub token_end: usize,
     /// Those passed since they were last collected.
@@ -56,7 +59,7 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, signs: &'a [u8]) -> Self {
-        let mut cursor = Self { text, signs, at: 0, token_end: 0, comments: Vec::new() };
+        let mut cursor = Self { text, signs, at: 0, next: 0, token_end: 0, comments: Vec::new() };
         cursor.advance(0);
         cursor
     }
@@ -86,7 +89,7 @@ impl<'a> Cursor<'a> {
     /// The next byte in lower case, or 0 at the end.
     #[inline]
     pub fn peek(&self) -> u8 {
-        self.peek_at(0)
+        self.next
     }
 
     #[inline]
@@ -103,7 +106,8 @@ impl<'a> Cursor<'a> {
     /// Whether that token, given in lower case, is next.
     #[inline]
     pub fn sees(&self, token: &str) -> bool {
-        token.bytes().enumerate().all(|(ahead, byte)| self.peek_at(ahead) == byte)
+        let is_there = |(ahead, byte)| byte == if ahead == 0 { self.next } else { self.peek_at(ahead) };
+        token.bytes().enumerate().all(is_there)
     }
 
     /// The length of that word, given in lower case in any alphabet, if it is next.
@@ -124,7 +128,7 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn advance(&mut self, length: usize) {
         self.advance_only(length);
-        if matches!(self.signs.get(self.at), Some(b' ' | b'\t'..=b'\r' | b'#' | b'/')) {
+        if matches!(self.next, b' ' | b'\t'..=b'\r' | b'#' | b'/') {
             self.leave_token();
         }
     }
@@ -137,14 +141,21 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a token after which `#` and `//` are ordinary characters.
+    #[inline]
     pub fn advance_only(&mut self, length: usize) {
-        self.at += length;
+        self.move_to(self.at + length);
         self.token_end = self.at;
     }
 
+    #[inline]
+    fn move_to(&mut self, at: usize) {
+        self.at = at;
+        self.next = self.peek_at(0);
+    }
+
     pub fn skip_spaces(&mut self) {
-        while matches!(self.signs.get(self.at), Some(b' ' | b'\t'..=b'\r')) {
-            self.at += 1;
+        while matches!(self.next, b' ' | b'\t'..=b'\r') {
+            self.move_to(self.at + 1);
         }
     }
 
@@ -174,7 +185,7 @@ impl<'a> Cursor<'a> {
     fn skip_comment(&mut self, sign_length: usize) {
         let end = self.at + self.line().len();
         self.comments.push(self.at + sign_length..end);
-        self.at = end;
+        self.move_to(end);
     }
 
     /// Takes the rest of the line as a comment.

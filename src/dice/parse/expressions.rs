@@ -8,30 +8,22 @@ use crate::dice::tree::{Branch, BranchKind, Expr, Function, Operator, Reference}
 
 impl Parser<'_> {
     pub(super) fn expr(&mut self) -> Result<Expr, Error> {
-        self.chain(Self::term, |sign| match sign {
-            b'+' => Some(Operator::Add),
-            b'-' => Some(Operator::Subtract),
-            _ => None,
-        })
+        self.chain(true)
     }
 
-    fn term(&mut self) -> Result<Expr, Error> {
-        self.chain(Self::unary, |sign| match sign {
-            b'*' => Some(Operator::Multiply),
-            b'/' => Some(Operator::Divide),
-            b'%' => Some(Operator::Remainder),
-            _ => None,
-        })
-    }
-
-    fn chain(
-        &mut self,
-        operand: impl Fn(&mut Self) -> Result<Expr, Error>,
-        operator: impl Fn(u8) -> Option<Operator>,
-    ) -> Result<Expr, Error> {
+    /// An operand and the operators after it: all of them, or only those of a product.
+    fn chain(&mut self, takes_sums: bool) -> Result<Expr, Error> {
         let start = self.cursor.at;
-        let mut left = operand(self)?;
-        while let Some(operator) = operator(self.cursor.peek()) {
+        let mut left = self.unary()?;
+        loop {
+            let operator = match self.cursor.peek() {
+                b'+' if takes_sums => Operator::Add,
+                b'-' if takes_sums => Operator::Subtract,
+                b'*' => Operator::Multiply,
+                b'/' => Operator::Divide,
+                b'%' => Operator::Remainder,
+                _ => return Ok(left),
+            };
             if self.cursor.sees("//") {
                 return Err(Error::invalid(self.cursor.at, "`//` starts a comment here; divide with `/`"));
             }
@@ -40,9 +32,10 @@ impl Parser<'_> {
             }
             left = integer(left, start)?;
             self.cursor.advance(1);
-            left = left.binary(operator, self.integer_from(&operand)?);
+            let right =
+                |parser: &mut Self| if operator.is_additive() { parser.chain(false) } else { parser.unary() };
+            left = left.binary(operator, self.integer_from(right)?);
         }
-        Ok(left)
     }
 
     pub(super) fn integer_from(
@@ -54,21 +47,36 @@ impl Parser<'_> {
     }
 
     fn unary(&mut self) -> Result<Expr, Error> {
-        let operand = |parser: &mut Self| parser.integer_from(Self::unary);
         let start = self.cursor.at;
-        let base = match self.cursor.peek() {
-            b'-' => return Ok(Expr::Negate(Box::new(self.nested("-", operand)?))),
-            b'+' => return self.nested("+", operand),
-            _ => self.postfix()?,
+        let operand = match self.cursor.peek() {
+            b'0'..=b'9' => {
+                let count = Expr::Number(self.cursor.number()?);
+                self.after_count(count, start)
+            }
+            b'-' => return Ok(Expr::Negate(Box::new(self.operand_of("-")?))),
+            b'+' => return self.operand_of("+"),
+            _ => self.primary(),
         };
-        let Some(sign) = ["^", "**"].into_iter().find(|sign| self.cursor.sees(sign)) else { return Ok(base) };
-        let base = Box::new(integer(base, start)?);
-        Ok(Expr::Power { base, exponent: Box::new(self.nested(sign, operand)?) })
+        // Most operands end here.
+        if !self.cursor.follows_gap() && !matches!(self.cursor.peek(), b'[' | b'i' | b's' | b'^' | b'*') {
+            return operand;
+        }
+        self.power(operand?, start)
     }
 
-    fn postfix(&mut self) -> Result<Expr, Error> {
-        let start = self.cursor.at;
-        let mut operand = self.primary()?;
+    fn operand_of(&mut self, sign: &str) -> Result<Expr, Error> {
+        self.nested(sign, |parser| parser.integer_from(Self::unary))
+    }
+
+    #[inline(never)]
+    fn power(&mut self, primary: Expr, start: usize) -> Result<Expr, Error> {
+        let base = self.postfix(primary, start)?;
+        let Some(sign) = ["^", "**"].into_iter().find(|sign| self.cursor.sees(sign)) else { return Ok(base) };
+        let base = Box::new(integer(base, start)?);
+        Ok(Expr::Power { base, exponent: Box::new(self.operand_of(sign)?) })
+    }
+
+    fn postfix(&mut self, mut operand: Expr, start: usize) -> Result<Expr, Error> {
         while self.may_continue()? {
             let (kind, keyword) = match self.cursor.peek() {
                 b'[' if self.at_label(&self.cursor) => {
@@ -87,19 +95,17 @@ impl Parser<'_> {
         Ok(operand)
     }
 
+    /// Any operand that starts with neither a digit nor a sign.
+    #[inline(never)]
     fn primary(&mut self) -> Result<Expr, Error> {
         let start = self.cursor.at;
         match self.cursor.peek() {
-            b'0'..=b'9' => {
-                let count = Expr::Number(self.cursor.number()?);
-                self.after_count(count, start)
-            }
             b'(' => {
                 let count = self.parenthesised()?;
                 self.after_count(count, start)
             }
             b'$' if self.cursor.peek_at(1).is_ascii_digit() => self.reference(),
-            b'$' if self.cursor.peek_at(1).is_ascii_lowercase() => self.macro_operand(),
+            _ if self.at_macro() => self.macro_operand(),
             b'/' | b'!' if self.cursor.peek_at(1).is_ascii_lowercase() => Err(Error::invalid(
                 start,
                 "the only commands are `/r `, `/roll `, `!r ` and `!roll `, all public",
@@ -113,6 +119,7 @@ impl Parser<'_> {
     }
 
     /// A number or parenthesis is the count of dice or of a text list that follow it.
+    #[inline]
     fn after_count(&mut self, count: Expr, start: usize) -> Result<Expr, Error> {
         if !(self.may_continue()? && self.at_counted()) || (self.aided && self.last_advantage().is_some()) {
             return Ok(count);

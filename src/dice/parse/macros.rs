@@ -1,10 +1,12 @@
 //! `$name`, which stands for a tree and never for characters.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::{Parsed, Parser, parse};
 use crate::dice::limits::Limit;
+use crate::dice::pool::Reading;
 use crate::dice::settings::{Notation, Settings};
 use crate::dice::tree::Expr;
 use crate::dice::{Error, ErrorKind, Language, Notice, canonical};
@@ -12,12 +14,12 @@ use crate::dice::{Error, ErrorKind, Language, Notice, canonical};
 /// The macros met while reading one input. Each is parsed once, so that macros which use each other many
 /// times cost no more than their expansion, which is limited.
 #[derive(Default)]
-pub(crate) struct Macros {
+pub(super) struct Macros {
     /// `None` while the macro's own source is being read.
-    known: BTreeMap<String, Option<Rc<Macro>>>,
+    known: FxHashMap<String, Option<Rc<Macro>>>,
 }
 
-pub(crate) struct Macro {
+pub(super) struct Macro {
     pub statements: Vec<Expr>,
     /// Characters of its canonical form.
     pub length: u64,
@@ -42,9 +44,10 @@ impl Macros {
         settings.limits.check(Limit::Depth, u64::from(depth) + 1)?;
         self.known.insert(name.to_owned(), None);
         let settings = Settings { mode, notation: Notation::DEFAULT, ..*settings };
-        let Parsed { reading, deepest, leaves_set, .. } = settings
+        let mut reading = Reading::default();
+        let Parsed { deepest, leaves_set, .. } = settings
             .check_length(source)
-            .and_then(|()| parse(source, &Language::ENGLISH, &settings, self, depth + 1))
+            .and_then(|()| parse(source, &Language::ENGLISH, &settings, self, depth + 1, &mut reading))
             .map_err(|error| match error.kind() {
                 ErrorKind::Limit => error.at(0),
                 kind => Error::new(kind, 0, format!("in `${name}`: {}", error.message())),
@@ -62,11 +65,12 @@ impl Macros {
 }
 
 impl Parser<'_> {
-    /// Reads an input that opens with a macro of several statements. False if it does not.
+    pub(super) fn at_macro(&self) -> bool {
+        self.cursor.peek() == b'$' && self.cursor.peek_at(1).is_ascii_lowercase()
+    }
+
+    /// Reads the macro that opens the input, if it has several statements. False if it has one.
     pub(super) fn whole_macro(&mut self) -> Result<bool, Error> {
-        if self.cursor.peek() != b'$' || !self.cursor.peek_at(1).is_ascii_lowercase() {
-            return Ok(false);
-        }
         let position = self.cursor.at;
         let name = self.cursor.fork().name(1, b"_")?;
         if self.find_macro(&name, position)?.statements.len() == 1 {

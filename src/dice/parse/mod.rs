@@ -17,7 +17,7 @@ mod trailing;
 
 pub(crate) use self::cursor::is_space;
 use self::cursor::{Cursor, fold_signs, quote};
-pub(crate) use self::macros::Macros;
+use self::macros::Macros;
 use self::pasted::Pasted;
 pub(crate) use self::rolisteam::can_switch_on;
 use super::limits::Limit;
@@ -26,35 +26,50 @@ use super::settings::{Mode, Settings};
 use super::tree::Expr;
 use super::{Error, Language, Notice, check};
 
-pub(crate) fn read(input: &str, language: &Language, settings: &Settings) -> Result<Reading, Error> {
-    read_checked(input, language, settings).map_err(|error| {
-        let offset = input.floor_char_boundary(error.position());
-        let error = error.at(input[..offset].chars().count());
-        if settings.notation.is_rolisteam() {
-            return error;
-        }
-        match aids::suggest(input, offset, &error, language, settings) {
-            Some(suggestion) => error.suggesting(suggestion),
-            None => error,
-        }
-    })
+/// Fills an empty `reading`.
+#[inline]
+pub(crate) fn read(
+    input: &str,
+    language: &Language,
+    settings: &Settings,
+    reading: &mut Reading,
+) -> Result<(), Error> {
+    read_checked(input, language, settings, reading)
+        .map_err(|error| explain(error, input, language, settings))
 }
 
-fn read_checked(input: &str, language: &Language, settings: &Settings) -> Result<Reading, Error> {
+#[cold]
+fn explain(error: Error, input: &str, language: &Language, settings: &Settings) -> Error {
+    let offset = input.floor_char_boundary(error.position());
+    let error = error.at(input[..offset].chars().count());
+    if settings.notation.is_rolisteam() {
+        return error;
+    }
+    match aids::suggest(input, offset, &error, language, settings) {
+        Some(suggestion) => error.suggesting(suggestion),
+        None => error,
+    }
+}
+
+#[inline]
+fn read_checked(
+    input: &str,
+    language: &Language,
+    settings: &Settings,
+    reading: &mut Reading,
+) -> Result<(), Error> {
     /// No spelling grows more than this in its canonical form: `a1` becomes `!!1(1)`.
     const GROWTH: u64 = 4;
-    let parsed = parse(input, language, settings, &mut Macros::default(), 0)?;
+    let parsed = parse(input, language, settings, &mut Macros::default(), 0, reading)?;
     let surely_fits = settings.limits.allows(Limit::Expanded, input.len() as u64 * GROWTH);
     if settings.mode == Mode::Stored || (surely_fits && !parsed.is_rewritten) {
-        check::pool(&parsed.reading.statements, settings.limits)?;
+        check::pool(&reading.statements, settings.limits)
     } else {
-        settings.check_storable(&parsed.reading)?;
+        settings.check_storable(reading)
     }
-    Ok(parsed.reading)
 }
 
 struct Parsed {
-    reading: Reading,
     /// A macro or a typing aid made the tree more than what was typed.
     is_rewritten: bool,
     deepest: u32,
@@ -69,6 +84,7 @@ fn parse(
     settings: &Settings,
     macros: &mut Macros,
     depth: u32,
+    reading: &mut Reading,
 ) -> Result<Parsed, Error> {
     let is_rolisteam = settings.notation.is_rolisteam();
     let pasted = if settings.mode == Mode::Stored || is_rolisteam {
@@ -85,7 +101,7 @@ fn parse(
         aided: settings.mode == Mode::Typed && !is_rolisteam,
         had_command: pasted.had_command,
         was_inline: pasted.was_inline,
-        reading: Reading::default(),
+        reading,
         statement: Statement::default(),
         merged: Vec::new(),
         depth,
@@ -98,8 +114,8 @@ fn parse(
         parser.comment(1, title);
     }
     if is_rolisteam { rolisteam::pool(&mut parser) } else { parser.pool() }?;
-    let Parser { reading, is_rewritten, deepest, statement, .. } = parser;
-    Ok(Parsed { reading, is_rewritten, deepest, leaves_set: statement.has_previous_set })
+    let Parser { is_rewritten, deepest, statement, .. } = parser;
+    Ok(Parsed { is_rewritten, deepest, leaves_set: statement.has_previous_set })
 }
 
 struct Parser<'a> {
@@ -111,7 +127,7 @@ struct Parser<'a> {
     aided: bool,
     had_command: bool,
     was_inline: bool,
-    reading: Reading,
+    reading: &'a mut Reading,
     statement: Statement,
     /// The statements whose dice a merge has used up.
     merged: Vec<usize>,
@@ -135,7 +151,7 @@ struct Statement {
 
 impl Parser<'_> {
     fn pool(&mut self) -> Result<(), Error> {
-        if self.whole_macro()? {
+        if self.at_macro() && self.whole_macro()? {
             return Ok(());
         }
         loop {
@@ -178,7 +194,11 @@ impl Parser<'_> {
     }
 
     /// Gives the comments passed so far to the statement just finished.
+    #[inline]
     fn collect_comments(&mut self) {
+        if self.cursor.comments.is_empty() {
+            return;
+        }
         for range in std::mem::take(&mut self.cursor.comments) {
             self.comment(self.reading.statements.len(), &self.cursor.text[range]);
         }

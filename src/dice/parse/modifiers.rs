@@ -138,8 +138,13 @@ impl Parser<'_> {
         translated.chain(built_in).max_by_key(|(_, length)| *length)
     }
 
-    pub(super) fn modifiers(&mut self, set: &mut Set, start: usize) -> Result<Spelling, Error> {
-        let mut spelling = Spelling { start, ..Spelling::default() };
+    /// False is certain, and spares most sets the search for a keyword.
+    pub(super) fn may_start_modifier(&self) -> bool {
+        !matches!(self.cursor.peek(), 0 | b'+' | b'-' | b'*' | b'/' | b')' | b',')
+    }
+
+    pub(super) fn modifiers(&mut self, set: &mut Set, spelling: &mut Spelling) -> Result<(), Error> {
+        let start = spelling.start;
         while self.may_continue()?
             && let Some((keyword, length)) = self.keyword(&self.cursor)
         {
@@ -167,7 +172,7 @@ impl Parser<'_> {
         if spelling.has_advantage && !double_single_die(set) {
             return Err(Error::invalid(start, "advantage is for one die; write `d20 adv`, or `2d20kh1`"));
         }
-        Ok(spelling)
+        Ok(())
     }
 
     /// Reads what follows a keyword that stood at `position`.

@@ -20,13 +20,20 @@ impl<'a> Pasted<'a> {
         Self { text: Cow::Borrowed(input), had_command: false, was_inline: false, title: None }
     }
 
+    #[inline]
     pub fn clean(input: &'a str) -> Self {
-        let mut pasted = Self::untouched(input);
-        if input.bytes().next().is_some_and(|first| first.is_ascii_alphanumeric() || first == b'(')
-            && input.bytes().all(|byte| byte != b'\n')
-        {
-            return pasted;
+        let opens_plainly =
+            matches!(input.as_bytes(), [first, ..] if first.is_ascii_alphanumeric() || *first == b'(');
+        if opens_plainly && input.bytes().all(|byte| byte != b'\n') {
+            Self::untouched(input)
+        } else {
+            Self::blank(input)
         }
+    }
+
+    #[cold]
+    fn blank(input: &'a str) -> Self {
+        let mut pasted = Self::untouched(input);
         let mut inner = input.trim_matches(is_space);
         if inner.starts_with('`') && inner.ends_with('`') {
             inner = inner.trim_matches('`').trim_matches(is_space);

@@ -1,5 +1,6 @@
 //! Where a set's dice come from.
 
+use super::modifiers::Spelling;
 use super::texts::list_opening;
 use super::{Cursor, Parser};
 use crate::dice::tree::{Expr, Faces, Set, Source};
@@ -40,9 +41,16 @@ impl Parser<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn faces(&mut self) -> Result<Faces, Error> {
+        if self.cursor.peek().is_ascii_digit() {
+            return Ok(Faces::Numbered(Expr::Number(self.cursor.number()?)));
+        }
+        self.unusual_faces()
+    }
+
+    fn unusual_faces(&mut self) -> Result<Faces, Error> {
         Ok(match self.cursor.peek() {
-            b'0'..=b'9' => Faces::Numbered(Expr::Number(self.cursor.number()?)),
             b'(' => Faces::Numbered(self.integer_from(Self::parenthesised)?),
             _ if self.cursor.eat("%") => Faces::Numbered(Expr::Number(100)),
             _ if self.cursor.eat("f.1") => Faces::WeightedFudge,
@@ -123,7 +131,10 @@ impl Parser<'_> {
     /// Reads the modifiers of a set that began at `start`, and checks the whole.
     pub(super) fn set(&mut self, source: Source, start: usize) -> Result<Expr, Error> {
         let mut set = Box::new(Set { source, modifiers: Default::default() });
-        let spelling = self.modifiers(&mut set, start)?;
+        let mut spelling = Spelling { start, ..Spelling::default() };
+        if self.may_continue()? && self.may_start_modifier() {
+            self.modifiers(&mut set, &mut spelling)?;
+        }
         check::set(&set, self.settings.limits).map_err(|error| error.at(start))?;
         if self.aided {
             self.review_set(&set, &spelling)?;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Cause, Fault, Halt, Run, TracedDie};
+use super::{Cause, Fault, Run, TracedDie};
 use crate::dice::Origin;
 use crate::dice::limits::Limit;
 use crate::dice::tree::{Explode, Expr, Faces, Modifiers, Unique};
@@ -23,7 +23,7 @@ impl Run<'_> {
         count: &Expr,
         faces: &Faces,
         explode: Option<&Explode>,
-    ) -> Result<Prepared, Halt> {
+    ) -> Result<Prepared, Cause> {
         let count = self.amount(count)?.max(0).unsigned_abs();
         let (low, high) = match faces {
             Faces::Numbered(sides) => (1, self.amount(sides)?),
@@ -48,28 +48,28 @@ impl Run<'_> {
         })
     }
 
-    /// Draws each die once, and gives the place of the first.
+    /// Gives the place of the set's first die.
     #[inline]
-    pub(super) fn draw_plain(&mut self, dice: &Prepared) -> Result<usize, Halt> {
+    pub(super) fn draw_dice(
+        &mut self,
+        dice: &Prepared,
+        modifiers: Option<&Modifiers>,
+    ) -> Result<usize, Cause> {
         self.spend(Limit::Dice, dice.count, Fault::TooManyDice)?;
         let start = self.trace.dice.len();
-        self.trace.dice.reserve(dice.count as usize);
-        for _ in 0..dice.count {
-            let face = self.draw_face(dice)?;
-            self.add_die(face);
+        match modifiers.filter(|modifiers| modifiers.can_draw()) {
+            Some(modifiers) => self.draw_with(dice, modifiers)?,
+            None => {
+                for _ in 0..dice.count {
+                    let face = self.draw_face(dice)?;
+                    self.add_die(face);
+                }
+            }
         }
         Ok(start)
     }
 
-    /// Gives the place of the set's first die.
-    pub(super) fn draw_dice(&mut self, dice: &Prepared, modifiers: &Modifiers) -> Result<usize, Halt> {
-        let Modifiers { reroll, unique, explode, all_the_same, .. } = modifiers;
-        if reroll.is_none() && unique.is_none() && explode.is_none() && !all_the_same {
-            return self.draw_plain(dice);
-        }
-        self.spend(Limit::Dice, dice.count, Fault::TooManyDice)?;
-        let start = self.trace.dice.len();
-        self.trace.dice.reserve(dice.count as usize);
+    fn draw_with(&mut self, dice: &Prepared, modifiers: &Modifiers) -> Result<(), Cause> {
         let mut origin = Origin::Initial;
         loop {
             let mut settled = FxHashSet::default();
@@ -83,7 +83,7 @@ impl Run<'_> {
                 }
             }
             if !(modifiers.all_the_same && dice.count >= 2 && settled.len() == 1) {
-                return Ok(start);
+                return Ok(());
             }
             self.spend(Limit::Explosions, dice.count, Fault::TooManyExplosions)?;
             origin = Origin::Explosion;
@@ -97,7 +97,7 @@ impl Run<'_> {
         modifiers: &Modifiers,
         settled: &FxHashSet<i64>,
         mut origin: Origin,
-    ) -> Result<i64, Halt> {
+    ) -> Result<i64, Cause> {
         let (mut reroll, mut unique) = (modifiers.reroll.as_ref(), modifiers.unique);
         loop {
             let face = self.draw_face(dice)?;
@@ -117,7 +117,7 @@ impl Run<'_> {
     }
 
     /// Explodes the die just added.
-    fn explode(&mut self, dice: &Prepared, explode: &Explode, mut face: i64) -> Result<(), Halt> {
+    fn explode(&mut self, dice: &Prepared, explode: &Explode, mut face: i64) -> Result<(), Cause> {
         for _ in 0..dice.most_extra_rolls {
             if !explode.on.matches(face, dice.high) {
                 break;
@@ -128,6 +128,11 @@ impl Run<'_> {
             let last = self.trace.dice.last_mut().expect("a die was just added");
             last.exploded = true;
             if explode.compound {
+                if last.draws.len() == 1 {
+                    self.trace.rolls.resize(last.draws.start, 0);
+                    self.trace.rolls.push(last.natural);
+                }
+                self.trace.rolls.push(face);
                 last.value += worth;
                 last.natural += face;
                 last.draws.end += 1;
@@ -140,7 +145,7 @@ impl Run<'_> {
     }
 
     #[inline]
-    fn draw_face(&mut self, dice: &Prepared) -> Result<i64, Halt> {
+    fn draw_face(&mut self, dice: &Prepared) -> Result<i64, Cause> {
         if dice.is_weighted_fudge {
             return self.draw(6, |face| i64::from(face == 6) - i64::from(face == 1));
         }
@@ -149,12 +154,11 @@ impl Run<'_> {
 
     /// The only use of chance. `value_of` turns a face from 1 to `sides` into what it stands for.
     #[inline]
-    pub(super) fn draw(&mut self, sides: u32, value_of: impl FnOnce(u32) -> i64) -> Result<i64, Halt> {
-        let face = (self.draw)(sides).ok_or(Halt { cause: Cause::NoDraw { sides }, at: None })?;
+    pub(super) fn draw(&mut self, sides: u32, value_of: impl FnOnce(u32) -> i64) -> Result<i64, Cause> {
+        let face = (self.draw)(sides).ok_or(Cause::NoDraw { sides })?;
         let value = value_of(face);
         self.trace.faces.push(face);
         self.trace.sides.push(sides);
-        self.trace.rolls.push(value);
         Ok(value)
     }
 

@@ -72,6 +72,18 @@ pub(crate) enum Cause {
     },
 }
 
+impl From<Fault> for Cause {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<Undefined> for Cause {
+    fn from(undefined: Undefined) -> Self {
+        Self::Fault(undefined.into())
+    }
+}
+
 /// A roll with no result.
 #[derive(Debug)]
 pub(crate) struct Stopped {

@@ -15,62 +15,34 @@ use smallvec::SmallVec;
 
 pub(crate) use self::fault::{Cause, Fault, Stopped};
 pub(crate) use self::trace::{Count, Detail, Trace, TracedDie, TracedNode};
-use super::arithmetic::{Undefined, operate, power};
+use super::arithmetic::{operate, power};
 use super::canonical::{NodeId, Spans};
 use super::limits::Limit;
-use super::tree::{Branch, BranchKind, Expr, Function};
+use super::tree::{Branch, BranchKind, Expr, Function, Source};
 use super::validator::Scope;
 use super::{Error, ErrorKind, Item, Limits, Output, Pool, Roll, Rounding};
 
 pub(crate) fn roll(pool: &Pool, draw: &mut dyn FnMut(u32) -> Option<u32>) -> Result<Roll, Stopped> {
-    let mut run = Run::new(pool, draw);
-    match run.statements(pool) {
-        Ok(()) => Ok(Roll::new(pool.clone(), run.trace)),
-        Err(halt) => {
-            Err(Stopped { cause: halt.cause, error: halt.error(pool), faces: run.trace.faces.into_vec() })
+    let mut trace = Box::<Trace>::default();
+    // Enough for most rolls, and cheaper than growing from nothing.
+    trace.dice = Vec::with_capacity(8);
+    let mut run = Run::new(pool, &mut trace, draw);
+    match run.statements(pool.statements()) {
+        Ok(()) => {
+            drop(run);
+            Ok(Roll::new(pool.clone(), trace))
         }
+        Err(cause) => Err(Stopped { cause, error: run.error(cause, pool), faces: run.trace.faces.to_vec() }),
     }
 }
 
 /// Runs a pool up to its first draw.
 pub(crate) fn check_start(pool: &Pool) -> Result<(), Error> {
-    match Run::new(pool, &mut |_| None).statements(pool) {
-        Err(halt @ Halt { cause: Cause::Fault(_), .. }) => Err(halt.error(pool)),
+    let (mut trace, mut no_draw) = (Trace::default(), |_| None);
+    let mut run = Run::new(pool, &mut trace, &mut no_draw);
+    match run.statements(pool.statements()) {
+        Err(cause @ Cause::Fault(_)) => Err(run.error(cause, pool)),
         _ => Ok(()),
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Halt {
-    cause: Cause,
-    /// The innermost node that was running.
-    at: Option<NodeId>,
-}
-
-impl Halt {
-    fn within(self, expr: &Expr) -> Self {
-        Self { at: self.at.or(Some(NodeId::of(expr))), ..self }
-    }
-
-    fn error(self, pool: &Pool) -> Error {
-        let error = match self.cause {
-            Cause::Fault(fault) => fault.error(pool.limits()),
-            Cause::NoDraw { .. } => Error::new(ErrorKind::Roll, 0, "this needs a draw, and there is none"),
-        };
-        let offset = self.at.map_or(0, |id| Spans::of(pool.statements()).get(id).start);
-        error.at(pool.canonical()[..offset].chars().count())
-    }
-}
-
-impl From<Fault> for Halt {
-    fn from(fault: Fault) -> Self {
-        Self { cause: Cause::Fault(fault), at: None }
-    }
-}
-
-impl From<Undefined> for Halt {
-    fn from(undefined: Undefined) -> Self {
-        Fault::from(undefined).into()
     }
 }
 
@@ -83,15 +55,21 @@ enum Value {
     Joined(Vec<Item>),
 }
 
-impl Value {
+impl From<Value> for Output {
     #[inline]
-    fn output(&self) -> Output {
-        match self {
-            Self::Integer(integer) => Output::Integer(*integer),
-            Self::Text(text) => Output::Text(text.clone()),
-            Self::List(items) => Output::List(items.clone()),
-            Self::Joined(items) => Output::Text(items.iter().map(Item::to_string).collect()),
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Integer(integer) => Self::Integer(integer),
+            Value::Text(text) => Self::Text(text),
+            Value::List(items) => Self::List(items),
+            Value::Joined(items) => Self::Text(items.iter().map(Item::to_string).collect()),
         }
+    }
+}
+
+impl Value {
+    fn output(&self) -> Output {
+        self.clone().into()
     }
 
     fn splice_into(self, list: &mut Vec<Item>) {
@@ -115,51 +93,73 @@ struct Run<'a> {
     limits: &'a Limits,
     rounding: Rounding,
     draw: &'a mut dyn FnMut(u32) -> Option<u32>,
-    trace: Trace,
+    trace: &'a mut Trace,
     spent: [u64; Limit::ALL.len()],
-    /// The dice of each finished statement, then those of the expression so far.
+    /// The counting dice of each finished statement, then those of the expression so far.
     pile: SmallVec<[usize; 12]>,
     /// The counting dice of every finished set.
     counted: SmallVec<[usize; 12]>,
     /// The part of `counted` that a lone `@` means.
     previous: Range<usize>,
     sets_finished: usize,
-    finished: SmallVec<[Finished; 1]>,
+    /// Every statement before the one that is running.
+    finished: Vec<Finished>,
     /// Of the innermost branch.
     subject: Option<Finished>,
+    /// The innermost node that was running when the roll stopped.
+    stopped_at: Option<NodeId>,
 }
 
 impl<'a> Run<'a> {
-    fn new(pool: &'a Pool, draw: &'a mut dyn FnMut(u32) -> Option<u32>) -> Self {
+    #[inline]
+    fn new(pool: &'a Pool, trace: &'a mut Trace, draw: &'a mut dyn FnMut(u32) -> Option<u32>) -> Self {
         Self {
             limits: pool.limits(),
             rounding: pool.rounding(),
             draw,
-            // Enough for most rolls, and cheaper than growing from nothing.
-            trace: Trace { dice: Vec::with_capacity(8), nodes: Vec::with_capacity(4), ..Trace::default() },
+            trace,
             spent: [0; _],
             pile: SmallVec::new(),
             counted: SmallVec::new(),
             previous: 0..0,
             sets_finished: 0,
-            finished: SmallVec::new(),
+            finished: Vec::new(),
             subject: None,
+            stopped_at: None,
         }
     }
 
-    fn statements(&mut self, pool: &Pool) -> Result<(), Halt> {
-        for statement in pool.statements() {
+    #[inline]
+    fn statements(&mut self, mut statements: &[Expr]) -> Result<(), Cause> {
+        while let Some(statement) = statements.split_off_first() {
             let start = self.pile.len();
             let value = self.value(statement)?;
-            let dice = Some(self.settle_pile(start));
-            self.trace.outputs.push(value.output());
-            self.finished.push(Finished { value, dice });
+            if !statements.is_empty() {
+                let dice = Some(self.settle_pile(start));
+                self.finished.push(Finished { value: value.clone(), dice });
+            }
+            self.trace.outputs.push(value.into());
         }
         Ok(())
     }
 
+    #[cold]
+    fn blame(&mut self, expr: &Expr) {
+        self.stopped_at.get_or_insert(NodeId::of(expr));
+    }
+
+    #[cold]
+    fn error(&self, cause: Cause, pool: &Pool) -> Error {
+        let error = match cause {
+            Cause::Fault(fault) => fault.error(self.limits),
+            Cause::NoDraw { .. } => Error::new(ErrorKind::Roll, 0, "this needs a draw, and there is none"),
+        };
+        let offset = self.stopped_at.map_or(0, |id| Spans::of(pool.statements()).get(id).start);
+        error.at(pool.canonical()[..offset].chars().count())
+    }
+
     #[inline]
-    fn spend(&mut self, limit: Limit, amount: u64, fault: Fault) -> Result<(), Halt> {
+    fn spend(&mut self, limit: Limit, amount: u64, fault: Fault) -> Result<(), Cause> {
         let spent = &mut self.spent[limit as usize];
         *spent = spent.saturating_add(amount);
         if self.limits.allows(limit, *spent) { Ok(()) } else { Err(fault.into()) }
@@ -179,40 +179,35 @@ impl<'a> Run<'a> {
         start..self.pile.len()
     }
 
-    #[inline]
-    fn record(&mut self, id: NodeId, value: &Value, detail: Detail) -> Result<(), Halt> {
+    fn record(&mut self, id: NodeId, value: &Value, detail: Detail) -> Result<(), Cause> {
         if let Value::List(items) | Value::Joined(items) = value {
             self.spend(Limit::Copies, items.len() as u64, Fault::TooManyCopies)?;
         }
-        self.spend(Limit::Nodes, 1, Fault::TooManyNodes)?;
-        self.trace.nodes.push(TracedNode {
-            id,
-            statement: self.finished.len() + 1,
-            value: value.output(),
-            detail,
-        });
-        Ok(())
+        self.add_node(id, value.output(), detail)
     }
 
     #[inline]
-    fn value(&mut self, expr: &Expr) -> Result<Value, Halt> {
-        self.evaluate(expr).map_err(|halt| halt.within(expr))
+    fn add_node(&mut self, id: NodeId, value: Output, detail: Detail) -> Result<(), Cause> {
+        self.trace.nodes.push(TracedNode { id, statement: self.finished.len() + 1, value, detail });
+        self.spend(Limit::Nodes, 1, Fault::TooManyNodes)
     }
 
     #[inline]
-    fn integer(&mut self, expr: &Expr) -> Result<i64, Halt> {
+    fn value(&mut self, expr: &Expr) -> Result<Value, Cause> {
+        self.evaluate(expr).inspect_err(|_| self.blame(expr))
+    }
+
+    #[inline]
+    fn integer(&mut self, expr: &Expr) -> Result<i64, Cause> {
         if let Some(number) = expr.written() {
             return Ok(number);
         }
-        match self.value(expr)? {
-            Value::Integer(integer) => Ok(integer),
-            _ => Err(Halt::from(Fault::NotAnInteger).within(expr)),
-        }
+        self.calculate(expr).inspect_err(|_| self.blame(expr))
     }
 
     /// A count, sides, limit or group member, whose dice are not the expression's.
     #[inline]
-    fn amount(&mut self, expr: &Expr) -> Result<i64, Halt> {
+    fn amount(&mut self, expr: &Expr) -> Result<i64, Cause> {
         if let Some(number) = expr.written() {
             return Ok(number);
         }
@@ -223,41 +218,66 @@ impl<'a> Run<'a> {
     }
 
     /// Runs something whose sets a later `@` cannot mean.
-    fn forgetting_sets<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Halt> {
+    fn forgetting_sets<T>(&mut self, run: impl FnOnce(&mut Self) -> Result<T, Cause>) -> Result<T, Cause> {
         let previous = self.previous.clone();
         let result = run(self)?;
         self.previous = previous;
         Ok(result)
     }
 
-    fn evaluate(&mut self, expr: &Expr) -> Result<Value, Halt> {
-        let plain = |integer| (Value::Integer(integer), Detail::Plain);
+    /// Works in bare integers, which is all that most rolls need.
+    fn calculate(&mut self, expr: &Expr) -> Result<i64, Cause> {
+        let (result, detail) = match expr {
+            Expr::Set(set) if let Source::Drawn { count, faces } = &set.source => {
+                self.drawn_set(count, faces, &set.modifiers)?
+            }
+            Expr::Chain(chain) => {
+                let mut result = self.integer(&chain.first)?;
+                for (operator, operand) in &chain.rest {
+                    result = operate(result, *operator, self.integer(operand)?, self.rounding)?;
+                }
+                (result, Detail::Plain)
+            }
+            Expr::Negate(operand) => (-self.integer(operand)?, Detail::Plain),
+            Expr::Power { base, exponent } => {
+                (power(self.integer(base)?, self.integer(exponent)?, self.rounding)?, Detail::Plain)
+            }
+            Expr::Call(function, arguments) => (self.call(*function, arguments)?, Detail::Plain),
+            _ => {
+                let Value::Integer(integer) = self.evaluate(expr)? else {
+                    return Err(Fault::NotAnInteger.into());
+                };
+                return Ok(integer);
+            }
+        };
+        self.add_node(NodeId::of(expr), Output::Integer(result), detail)?;
+        Ok(result)
+    }
+
+    fn evaluate(&mut self, expr: &Expr) -> Result<Value, Cause> {
         let (value, detail) = match expr {
-            Expr::Number(number) => return Ok(Value::Integer(*number)),
             Expr::Branched { subject, branches } => return self.branches(expr, subject, branches),
-            Expr::Set(set) => self.set(set)?,
+            Expr::Set(set) if let Some(start) = self.given_dice(&set.source)? => {
+                self.given_set(set, start)?
+            }
             Expr::TextList(list) => self.text_list(list)?,
             Expr::Text(pieces) => (Value::Text(self.text(pieces)?), Detail::Plain),
             Expr::Reference(reference) => (self.reference(*reference)?, Detail::Plain),
             Expr::Repeat { body, count } => (self.repeat(body, count)?, Detail::Repeat),
-            Expr::Negate(operand) => plain(-self.integer(operand)?),
-            Expr::Power { base, exponent } => {
-                plain(power(self.integer(base)?, self.integer(exponent)?, self.rounding)?)
-            }
-            Expr::Call(function, arguments) => plain(self.call(*function, arguments)?),
-            Expr::Chain { first, rest } => {
-                let mut result = self.integer(first)?;
-                for (operator, operand) in rest {
-                    result = operate(result, *operator, self.integer(operand)?, self.rounding)?;
-                }
-                plain(result)
+            Expr::Set(_)
+            | Expr::Number(_)
+            | Expr::Chain(_)
+            | Expr::Negate(_)
+            | Expr::Power { .. }
+            | Expr::Call(..) => {
+                return self.integer(expr).map(Value::Integer);
             }
         };
         self.record(NodeId::of(expr), &value, detail)?;
         Ok(value)
     }
 
-    fn call(&mut self, function: Function, arguments: &[Expr]) -> Result<i64, Halt> {
+    fn call(&mut self, function: Function, arguments: &[Expr]) -> Result<i64, Cause> {
         let outer = self.rounding;
         self.rounding = outer.inside(function);
         let mut result = self.integer(&arguments[0])?;
@@ -269,7 +289,7 @@ impl<'a> Run<'a> {
         Ok(if function == Function::Abs { result.abs() } else { result })
     }
 
-    fn repeat(&mut self, body: &Expr, count: &Expr) -> Result<Value, Halt> {
+    fn repeat(&mut self, body: &Expr, count: &Expr) -> Result<Value, Cause> {
         let count = self.forgetting_sets(|run| run.amount(count))?.max(0).unsigned_abs();
         self.spend(Limit::Repetitions, count, Fault::TooManyRepetitions)?;
         let mut items = Vec::new();
@@ -279,7 +299,7 @@ impl<'a> Run<'a> {
         Ok(Value::List(items))
     }
 
-    fn branches(&mut self, whole: &Expr, subject: &Expr, branches: &[Branch]) -> Result<Value, Halt> {
+    fn branches(&mut self, whole: &Expr, subject: &Expr, branches: &[Branch]) -> Result<Value, Cause> {
         let (start, sets_before) = (self.pile.len(), self.sets_finished);
         let mut value = Value::Integer(self.integer(subject)?);
         for (branch, later) in branches.iter().zip((0..branches.len()).rev()) {
@@ -299,7 +319,7 @@ impl<'a> Run<'a> {
         branch: &Branch,
         subject: i64,
         dice: Option<Range<usize>>,
-    ) -> Result<Vec<usize>, Halt> {
+    ) -> Result<Vec<usize>, Cause> {
         let values: SmallVec<[i64; 8]> = match dice {
             Some(dice) => self.pile[dice].iter().map(|&die| self.trace.dice[die].value).collect(),
             None => SmallVec::from_slice(&[subject]),
@@ -318,7 +338,7 @@ impl<'a> Run<'a> {
     }
 
     /// Runs the results of the cases that held. None if there is nothing to run.
-    fn choose(&mut self, branch: &Branch, held: &[usize]) -> Result<Option<Value>, Halt> {
+    fn choose(&mut self, branch: &Branch, held: &[usize]) -> Result<Option<Value>, Cause> {
         let mut run = |result| self.forgetting_sets(|run| run.value(result));
         match held {
             [] => branch.otherwise.as_ref().map(run).transpose(),

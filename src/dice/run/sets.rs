@@ -5,25 +5,32 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Count, Detail, Fault, Halt, Run, TracedDie, Value, judging};
+use super::{Cause, Count, Detail, Fault, Run, Trace, TracedDie, Value, judging};
 use crate::dice::limits::Limit;
-use crate::dice::tree::{Expr, Faces, Set, Source};
+use crate::dice::sparse::SparseModifiers;
+use crate::dice::tree::{Expr, Faces, Modifiers, Set, Source};
 use crate::dice::{CustomDie, Item};
 
 impl Run<'_> {
-    pub(super) fn set(&mut self, set: &Set) -> Result<(Value, Detail), Halt> {
-        if let Source::Drawn { count, faces } = &set.source
-            && set.modifiers.is_untouched()
-        {
-            return self.plain_set(count, faces);
-        }
-        let mut bounds = None;
-        let start = match &set.source {
-            Source::Drawn { count, faces } => {
-                let die = self.prepare(count, faces, set.modifiers.explode.as_ref())?;
-                bounds = Some((die.low, die.high));
-                self.draw_dice(&die, &set.modifiers)?
-            }
+    #[inline]
+    pub(super) fn drawn_set(
+        &mut self,
+        count: &Expr,
+        faces: &Faces,
+        modifiers: &SparseModifiers,
+    ) -> Result<(i64, Detail), Cause> {
+        let modifiers = modifiers.written();
+        let prepared =
+            self.prepare(count, faces, modifiers.and_then(|modifiers| modifiers.explode.as_ref()))?;
+        let start = self.draw_dice(&prepared, modifiers)?;
+        let (worth, count) = self.judge(start, modifiers, Some((prepared.low, prepared.high)))?;
+        Ok((worth, Detail::Set { dice: self.finish_set(start, true), count }))
+    }
+
+    /// Adds the dice of any set but a drawn one, and gives the place of the first.
+    pub(super) fn given_dice(&mut self, source: &Source) -> Result<Option<usize>, Cause> {
+        Ok(Some(match source {
+            Source::Drawn { .. } => return Ok(None),
             Source::Custom { count, die } => self.draw_custom(count, die)?,
             Source::Values(values) => self.place(values)?,
             Source::Group(members) => {
@@ -33,44 +40,54 @@ impl Run<'_> {
             }
             Source::Previous => self.take_again(self.counted[self.previous.clone()].to_vec())?,
             Source::Statements { numbers, merge } => self.bind(numbers, *merge)?,
-        };
-        let dice = start..self.trace.dice.len();
+        }))
+    }
+
+    pub(super) fn given_set(&mut self, set: &Set, start: usize) -> Result<(Value, Detail), Cause> {
         let (value, count) = match self.labels(set, start)? {
             Some(labels) => (Value::List(labels), Count::Evident),
             None => {
-                let greedy = &mut self.trace.grouped_greedily;
-                let (worth, count) =
-                    judging::apply(&mut self.trace.dice[start..], &set.modifiers, bounds, greedy)?;
+                let (worth, count) = self.judge(start, set.modifiers.written(), None)?;
                 (Value::Integer(worth), count)
             }
         };
-
-        self.finish_set(dice.clone(), !matches!(set.source, Source::Previous));
+        let dice = self.finish_set(start, set.source != Source::Previous);
         Ok((value, Detail::Set { dice, count }))
     }
 
-    /// Most sets are only dice to add up. This gives what the general way would, in half the steps.
-    fn plain_set(&mut self, count: &Expr, faces: &Faces) -> Result<(Value, Detail), Halt> {
-        let prepared = self.prepare(count, faces, None)?;
-        let dice = self.draw_plain(&prepared)?..self.trace.dice.len();
-        let sum = judging::sum(self.trace.dice[dice.clone()].iter().map(|die| die.value))?;
-        self.finish_set(dice.clone(), true);
-        Ok((Value::Integer(sum), Detail::Set { dice, count: Count::Evident }))
+    #[inline]
+    fn judge(
+        &mut self,
+        start: usize,
+        modifiers: Option<&Modifiers>,
+        bounds: Option<(i64, i64)>,
+    ) -> Result<(i64, Count), Fault> {
+        let Trace { dice, grouped_greedily, .. } = self.trace;
+        match modifiers {
+            Some(modifiers) => judging::apply(&mut dice[start..], modifiers, bounds, grouped_greedily),
+            None => Ok((judging::sum(dice[start..].iter().map(|die| die.value))?, Count::Evident)),
+        }
     }
 
+    /// Ends the set that began at `start`, and gives its dice.
     #[inline]
-    fn finish_set(&mut self, dice: Range<usize>, becomes_previous: bool) {
+    fn finish_set(&mut self, start: usize, becomes_previous: bool) -> Range<usize> {
         let counted_before = self.counted.len();
-        self.counted.extend(dice.filter(|&die| self.trace.dice[die].counts()));
-        self.pile.extend_from_slice(&self.counted[counted_before..]);
+        for (die, place) in self.trace.dice[start..].iter().zip(start..) {
+            if die.counts() {
+                self.counted.push(place);
+                self.pile.push(place);
+            }
+        }
         if becomes_previous {
             self.previous = counted_before..self.counted.len();
         }
         self.sets_finished += 1;
+        start..self.trace.dice.len()
     }
 
     /// The output of a set of dice with no values. None for any other set.
-    fn labels(&mut self, set: &Set, start: usize) -> Result<Option<Vec<Item>>, Halt> {
+    fn labels(&mut self, set: &Set, start: usize) -> Result<Option<Vec<Item>>, Cause> {
         let dice = &self.trace.dice[start..];
         let is_valueless = match &set.source {
             Source::Custom { die, .. } => !die.has_values(),
@@ -90,7 +107,7 @@ impl Run<'_> {
     }
 
     /// Adds dice that already fell. Like the other sources, it gives the place of the set's first die.
-    fn place(&mut self, values: &[i64]) -> Result<usize, Halt> {
+    fn place(&mut self, values: &[i64]) -> Result<usize, Cause> {
         self.spend(Limit::Dice, values.len() as u64, Fault::TooManyDice)?;
         let start = self.trace.dice.len();
         let die = |(&value, identity)| TracedDie { value, natural: value, identity, ..TracedDie::default() };
@@ -98,7 +115,7 @@ impl Run<'_> {
         Ok(start)
     }
 
-    fn draw_custom(&mut self, count: &Expr, die: &Arc<CustomDie>) -> Result<usize, Halt> {
+    fn draw_custom(&mut self, count: &Expr, die: &Arc<CustomDie>) -> Result<usize, Cause> {
         let count = self.amount(count)?.max(0).unsigned_abs();
         self.spend(Limit::Dice, count, Fault::TooManyDice)?;
         let start = self.trace.dice.len();
@@ -110,7 +127,7 @@ impl Run<'_> {
         Ok(start)
     }
 
-    fn bind(&mut self, statements: &[usize], merge: bool) -> Result<usize, Halt> {
+    fn bind(&mut self, statements: &[usize], merge: bool) -> Result<usize, Cause> {
         let mut seen = FxHashSet::default();
         let dice = statements.iter().flat_map(|&statement| self.dice_of(&self.finished[statement - 1]));
         let dice = dice.copied().filter(|&die| seen.insert(self.trace.dice[die].identity)).collect();
@@ -123,7 +140,7 @@ impl Run<'_> {
         self.take_again(dice)
     }
 
-    fn take_again(&mut self, originals: Vec<usize>) -> Result<usize, Halt> {
+    fn take_again(&mut self, originals: Vec<usize>) -> Result<usize, Cause> {
         self.spend(Limit::Copies, originals.len() as u64, Fault::TooManyCopies)?;
         let start = self.trace.dice.len();
         for original in originals {

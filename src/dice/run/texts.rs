@@ -1,17 +1,17 @@
 //! References, sentences and text lists.
 
-use super::{Detail, Fault, Finished, Halt, Run, Value};
+use super::{Cause, Detail, Fault, Finished, Run, Value};
 use crate::dice::limits::Limit;
 use crate::dice::tree::{Piece, Reference, TextList};
 use crate::dice::{Item, Output};
 
 impl Run<'_> {
     /// Nothing can be done with a text but to output it, so one running count covers each text and all together.
-    fn spend_text(&mut self, text: &str) -> Result<(), Halt> {
+    fn spend_text(&mut self, text: &str) -> Result<(), Cause> {
         self.spend(Limit::Text, text.chars().count() as u64, Fault::TooMuchText)
     }
 
-    pub(super) fn spend_items(&mut self, items: &[Item]) -> Result<(), Halt> {
+    pub(super) fn spend_items(&mut self, items: &[Item]) -> Result<(), Cause> {
         items.iter().try_for_each(|item| match item {
             Item::Text(text) => self.spend_text(text),
             Item::Integer(_) => Ok(()),
@@ -40,7 +40,7 @@ impl Run<'_> {
         })
     }
 
-    pub(super) fn reference(&mut self, reference: Reference) -> Result<Value, Halt> {
+    pub(super) fn reference(&mut self, reference: Reference) -> Result<Value, Cause> {
         let value = self.look_up(reference)?;
         match &value {
             Value::Integer(_) => {}
@@ -50,7 +50,7 @@ impl Run<'_> {
         Ok(value)
     }
 
-    pub(super) fn text(&mut self, pieces: &[Piece]) -> Result<String, Halt> {
+    pub(super) fn text(&mut self, pieces: &[Piece]) -> Result<String, Cause> {
         let mut text = String::new();
         for piece in pieces {
             let subject = || self.subject.as_ref().or(self.finished.last()).ok_or(Fault::MissingItem);
@@ -78,7 +78,7 @@ impl Run<'_> {
         .to_string()
     }
 
-    pub(super) fn text_list(&mut self, list: &TextList) -> Result<(Value, Detail), Halt> {
+    pub(super) fn text_list(&mut self, list: &TextList) -> Result<(Value, Detail), Cause> {
         let count = self.amount(&list.count)?.max(0).unsigned_abs();
         if list.unique && count > list.entries.len() as u64 {
             return Err(Fault::TooFewItems.into());

@@ -10,14 +10,15 @@ use crate::dice::{Critical, CustomDie, Face, Origin, Output};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Trace {
-    /// For each draw: `below(n) + 1`, then `n`, then the value that the face stands for.
+    /// For each draw: `below(n) + 1`, and then `n`.
     pub faces: SmallVec<[u32; 8]>,
     pub sides: SmallVec<[u32; 8]>,
-    pub rolls: SmallVec<[i64; 8]>,
+    /// What each draw of a compounded die stood for. Other draws are left at 0, or out.
+    pub rolls: Vec<i64>,
     /// Set by set.
     pub dice: Vec<TracedDie>,
     /// In the order in which they finished.
-    pub nodes: Vec<TracedNode>,
+    pub nodes: SmallVec<[TracedNode; 3]>,
     pub outputs: SmallVec<[Output; 1]>,
     /// A merged statement, and the one that merged it.
     pub merges: Vec<(usize, usize)>,
@@ -29,6 +30,11 @@ impl Trace {
     pub fn face<'a>(&self, die: &'a TracedDie) -> Option<(&'a CustomDie, &'a Face)> {
         let custom = die.custom.as_deref()?;
         Some((custom, &custom.faces()[self.faces[die.draws.start] as usize - 1]))
+    }
+
+    /// The rolls that were added up to make a die, if there were several and it is not a copy.
+    pub fn compounded(&self, die: &TracedDie) -> &[i64] {
+        if die.draws.len() > 1 && !die.taken_again { &self.rolls[die.draws.clone()] } else { &[] }
     }
 
     /// The label of a face that has no value.

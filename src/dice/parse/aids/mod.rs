@@ -12,7 +12,7 @@ mod words;
 pub(super) use suggest::suggest;
 pub(super) use words::is_target_name;
 
-use crate::dice::tree::{Expr, Faces, Set, Source};
+use crate::dice::tree::{Expr, Faces, Modifiers, Set, Source};
 use crate::dice::{Error, ErrorKind};
 
 /// What the aids remember about the statement so far.
@@ -30,7 +30,7 @@ impl Clues {
     fn note(&mut self, set: &Set) {
         self.has_set = true;
         self.has_d20 |= is_d20(set);
-        self.has_count |= set.modifiers.counts();
+        self.has_count |= set.modifiers.written().is_some_and(Modifiers::counts);
     }
 
     pub fn note_sets_in(&mut self, expr: &Expr) {

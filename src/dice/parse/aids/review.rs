@@ -115,7 +115,7 @@ impl Parser<'_> {
     }
 
     pub(in crate::dice::parse) fn review_set(&mut self, set: &Set, spelling: &Spelling) -> Result<(), Error> {
-        if !set.modifiers.is_untouched() {
+        if set.modifiers.written().is_some() {
             self.review_modifiers(set, spelling)?;
         }
         if let Source::Drawn { faces, .. } = &set.source {

@@ -206,8 +206,8 @@ fn leading_d20(expr: &mut Expr) -> Option<&mut Set> {
             let Source::Group(members) = &mut set.source else { return None };
             members.iter_mut().find_map(leading_d20)
         }
-        Expr::Chain { first, rest } => std::iter::once(&mut **first)
-            .chain(rest.iter_mut().map(|(_, operand)| operand))
+        Expr::Chain(chain) => std::iter::once(&mut chain.first)
+            .chain(chain.rest.iter_mut().map(|(_, operand)| operand))
             .find_map(leading_d20),
         Expr::Call(_, arguments) => arguments.iter_mut().find_map(leading_d20),
         Expr::Negate(inner)

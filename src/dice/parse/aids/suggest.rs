@@ -2,6 +2,7 @@
 
 use super::words::{self, is_digit};
 use crate::dice::parse::{is_space, read_checked};
+use crate::dice::pool::Reading;
 use crate::dice::settings::{Mode, Settings};
 use crate::dice::{Error, ErrorKind, Language, canonical};
 
@@ -32,8 +33,9 @@ pub(in crate::dice::parse) fn suggest(
     if settings.mode == Mode::Stored || !matches!(error.kind(), ErrorKind::Invalid | ErrorKind::Ambiguous) {
         return None;
     }
+    let mut aided = Reading::default();
     if settings.mode == Mode::Strict
-        && let Ok(aided) = read_checked(input, language, &Settings { mode: Mode::Typed, ..*settings })
+        && read_checked(input, language, &Settings { mode: Mode::Typed, ..*settings }, &mut aided).is_ok()
     {
         return Some(canonical::pool(&aided.statements));
     }
@@ -56,7 +58,9 @@ impl Fault<'_> {
             if *attempts > MOST_ATTEMPTS {
                 return None;
             }
-            let Err(error) = read_checked(&proposal, self.language, settings) else { return Some(proposal) };
+            let Err(error) = read_checked(&proposal, self.language, settings, &mut Reading::default()) else {
+                return Some(proposal);
+            };
             if let Some((before, rest)) = proposal.split_at_checked(error.position())
                 && rest.len() < self.rest.len()
                 && let Some(mended) = (Fault { before, rest, ..*self }).mend(settings, attempts)

@@ -18,7 +18,7 @@ use crate::dice::{Error, Notice};
 pub(super) fn pool(parser: &mut Parser) -> Result<(), Error> {
     parser.is_rewritten = true;
     parser.cursor.eat("!");
-    if parser.whole_macro()? {
+    if parser.at_macro() && parser.whole_macro()? {
         return Ok(());
     }
     Reader { parser, previous: None, sets: Vec::new(), earlier: Vec::new(), merge_at: None, divisions: 0 }
@@ -305,9 +305,9 @@ impl Reader<'_, '_> {
             }
             Ok(arguments)
         })?;
-        if let (Function::Floor | Function::Ceil | Function::Round, Expr::Chain { rest, .. }) =
+        if let (Function::Floor | Function::Ceil | Function::Round, Expr::Chain(chain)) =
             (function, &arguments[0])
-            && matches!(rest.last(), Some((Operator::Divide, _)))
+            && matches!(chain.rest.last(), Some((Operator::Divide, _)))
         {
             self.divisions = self.divisions.saturating_sub(1);
         }
