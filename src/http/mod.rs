@@ -30,8 +30,8 @@ use crate::session::SessionId;
 const HEADERS_TIMEOUT: Duration = Duration::from_secs(10);
 /// Longer than the idle time of common proxies, so that the proxy is the one to close a connection.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
-/// Each open feed holds about twice this.
-const WRITE_BUFFER_BYTES: usize = 4 << 10;
+/// A longer write is sent from where it is, so that an open feed's buffer stays nearly untouched.
+const WRITE_BUFFER_BYTES: usize = 512;
 const DRAIN_SECONDS: u64 = 30;
 
 #[derive(Debug, Clone)]

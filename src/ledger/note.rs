@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use ed25519_dalek::{Signature, Signer};
+use ed25519_dalek::Signature;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256};
 
@@ -115,6 +115,9 @@ impl FromStr for VerifierKey {
 /// A server's secret: it signs notes, and every other secret derives from it.
 pub struct SigningKey {
     secret: ed25519_dalek::SigningKey,
+    /// The same key. Over many sessions, signing is a large part of a command's cost.
+    #[cfg(feature = "server")]
+    fast: aws_lc_rs::signature::Ed25519KeyPair,
     verifier: VerifierKey,
     /// Every receipt holds it.
     verifier_text: String,
@@ -127,7 +130,15 @@ impl SigningKey {
         let deriver = Hmac::new_from_slice(&secret).expect("HMAC takes any key");
         let secret = ed25519_dalek::SigningKey::from_bytes(&secret);
         let verifier = VerifierKey::new(name, secret.verifying_key())?;
-        Ok(Self { secret, verifier_text: verifier.to_string(), verifier, deriver })
+        Ok(Self {
+            #[cfg(feature = "server")]
+            fast: aws_lc_rs::signature::Ed25519KeyPair::from_seed_unchecked(secret.as_bytes())
+                .expect("any 32 bytes are a key"),
+            secret,
+            verifier_text: verifier.to_string(),
+            verifier,
+            deriver,
+        })
     }
 
     pub fn verifier(&self) -> &VerifierKey {
@@ -146,7 +157,11 @@ impl SigningKey {
     /// Signs a text that ends in a line feed.
     pub fn sign(&self, text: &str) -> String {
         debug_assert!(text.ends_with('\n'));
-        let signature = [&self.verifier.id[..], &self.secret.sign(text.as_bytes()).to_bytes()].concat();
+        #[cfg(feature = "server")]
+        let signature = self.fast.sign(text.as_bytes());
+        #[cfg(not(feature = "server"))]
+        let signature = ed25519_dalek::Signer::sign(&self.secret, text.as_bytes()).to_bytes();
+        let signature = [&self.verifier.id[..], signature.as_ref()].concat();
         [text, "\n", SIGNATURE_PREFIX, &self.verifier.name, " ", &b64::encode(signature), "\n"].concat()
     }
 

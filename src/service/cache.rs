@@ -4,7 +4,7 @@
 //! memory, where the replay from the snapshot put them. So a command's own write holds nothing but its event,
 //! and with no snapshot the log rebuilds everything.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -42,7 +42,7 @@ pub struct Cache {
     /// How many events the stored part covers.
     stored_size: u64,
     keys: Keys,
-    pub nodes: BTreeMap<Node, Hash>,
+    pub nodes: Vec<(Node, Hash)>,
     /// About how long a replay from the stored snapshot would take.
     pub work: Duration,
     last_snapshot: (u64, Duration),
@@ -103,7 +103,7 @@ impl Cache {
 
     pub fn add_node(&mut self, node: Node, hash: Hash) {
         if node.level >= LOWEST_KEPT_LEVEL {
-            self.nodes.insert(node, hash);
+            self.nodes.push((node, hash));
         }
     }
 

@@ -15,7 +15,7 @@ use crate::factory::Rect;
 
 /// Keeps proxies from closing a quiet stream, and finds out when its reader has gone.
 const HEARTBEAT: Duration = Duration::from_secs(15);
-/// Few, because a connection keeps for good the room that its largest write needed.
+/// Few, because a stalled reader holds on to its last read.
 const EVENTS_PER_READ: u64 = 8;
 
 struct Feed {

@@ -86,7 +86,7 @@ impl Loaded {
             origin: self.session().opening.origin.clone(),
             size: self.tree.size(),
             checkpoint: self.checkpoint(),
-            nodes: self.cache.nodes.clone().into_iter().chain(self.tree.peaks()).collect(),
+            nodes: self.cache.nodes.iter().copied().chain(self.tree.peaks()).collect(),
             restarts: self.session().seeds.restarts().clone(),
             key: Arc::clone(&self.key),
         }

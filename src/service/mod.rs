@@ -17,6 +17,7 @@ mod loaded;
 mod metrics;
 mod owner;
 mod quota;
+mod readers;
 mod registry;
 mod requests;
 mod rewind;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use tokio::runtime::Handle;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 
 pub use self::audience::Chunk;
 pub use self::clock::RUN_AFTER_VIEW_MS;
@@ -37,9 +38,6 @@ use crate::api::Problem;
 use crate::ledger::SigningKey;
 use crate::session::SessionId;
 use crate::store::{Store, StoreError};
-
-/// How many reads of old events may run at once. Others wait, within the bounds that HTTP sets.
-const MAX_HISTORY_READS: usize = 16;
 
 /// A request's claim on a session.
 #[derive(Debug, Clone)]
@@ -69,7 +67,7 @@ struct Shared {
     registry: registry::Registry,
     /// Where owners run. It must be multi-threaded, so that a slow session can step aside.
     runtime: Handle,
-    history_reads: Arc<Semaphore>,
+    readers: readers::Readers,
     draining: watch::Sender<bool>,
 }
 
@@ -79,7 +77,7 @@ impl Service {
         let shared = Arc::new(Shared {
             committer: committer::Committer::start(Arc::clone(&store), Arc::clone(&metrics)),
             registry: registry::Registry::default(),
-            history_reads: Arc::new(Semaphore::new(MAX_HISTORY_READS)),
+            readers: readers::Readers::new(),
             draining: watch::Sender::new(false),
             store,
             key,
@@ -108,7 +106,8 @@ impl Service {
             return Err(shutting_down());
         }
         // It waits for no turn, or long replays would make a sound server look unready.
-        self.off_thread(|store| Ok(store.probe()?)).await
+        let store = Arc::clone(&self.0.store);
+        Ok(self.0.runtime.spawn_blocking(move || store.probe()).await.map_err(|_| Problem::internal())??)
     }
 
     /// Ends the live feeds, which would otherwise keep the HTTP server waiting for ever.
@@ -126,17 +125,8 @@ impl Service {
         &self,
         work: impl FnOnce(&dyn Store) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
-        let turn = Arc::clone(&self.0.history_reads).acquire_owned().await.map_err(|_| shutting_down())?;
-        // The work goes on if its caller leaves, so it is the work that holds the turn.
-        self.off_thread(move |store| (work(store), turn).0).await
-    }
-
-    async fn off_thread<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&dyn Store) -> Result<T, Problem> + Send + 'static,
-    ) -> Result<T, Problem> {
         let store = Arc::clone(&self.0.store);
-        self.0.runtime.spawn_blocking(move || work(&*store)).await.map_err(|_| Problem::internal())?
+        self.0.readers.run(move || work(&*store)).await?
     }
 }
 

@@ -25,8 +25,10 @@ const POLL_MS: u64 = 1000;
 pub type Answer = Result<Verdict<Evidence>, Problem>;
 pub type Read = Box<dyn FnOnce(Result<&mut Hosted, Problem>) + Send>;
 
+/// It travels boxed, because every mailbox keeps room for 64.
+#[expect(clippy::large_enum_variant)]
 pub enum Message {
-    Write(Box<Job>, oneshot::Sender<Answer>),
+    Write(Job, oneshot::Sender<Answer>),
     Read(Read),
     /// Another node may have written.
     Nudge,
@@ -39,7 +41,7 @@ pub struct Owner {
 }
 
 impl Owner {
-    pub async fn run(id: SessionId, shared: Arc<Shared>, mut inbox: mpsc::Receiver<Message>) {
+    pub async fn run(id: SessionId, shared: Arc<Shared>, mut inbox: mpsc::Receiver<Box<Message>>) {
         let mut owner = Self { id, shared, hosted: None };
         let mut used_at = Instant::now();
         loop {
@@ -52,7 +54,7 @@ impl Owner {
                 Err(_) if busy_for.is_none() && owner.is_unattended() => owner.hosted = None,
                 _ => {
                     if messages.is_empty()
-                        || !messages.iter().all(|message| matches!(message, Message::Nudge))
+                        || !messages.iter().all(|message| matches!(**message, Message::Nudge))
                     {
                         used_at = Instant::now();
                     }
@@ -81,12 +83,12 @@ impl Owner {
         }
     }
 
-    async fn step(&mut self, messages: Vec<Message>) {
+    async fn step(&mut self, messages: impl IntoIterator<Item = Box<Message>>) {
         let (mut jobs, mut replies, mut reads) = (Vec::new(), Vec::new(), Vec::new());
         for message in messages {
-            match message {
+            match *message {
                 Message::Write(job, reply) => {
-                    jobs.push(*job);
+                    jobs.push(job);
                     replies.push(reply);
                 }
                 Message::Read(read) => reads.push(read),

@@ -20,7 +20,7 @@ pub struct Registry(Mutex<Owners>);
 
 #[derive(Default)]
 struct Owners {
-    by_session: HashMap<SessionId, (Sender<Message>, JoinHandle<()>)>,
+    by_session: HashMap<SessionId, (Sender<Box<Message>>, JoinHandle<()>)>,
     closed: bool,
 }
 
@@ -31,8 +31,8 @@ impl Registry {
     pub fn send(
         &self,
         session: SessionId,
-        mut message: Message,
-        start: impl FnOnce(Receiver<Message>) -> JoinHandle<()>,
+        mut message: Box<Message>,
+        start: impl FnOnce(Receiver<Box<Message>>) -> JoinHandle<()>,
     ) -> Result<(), Problem> {
         let mut owners = self.0.lock();
         if let Some((mailbox, _)) = owners.by_session.get(&session) {
@@ -61,12 +61,12 @@ impl Registry {
     pub fn nudge(&self, session: SessionId) {
         if let Some((mailbox, _)) = self.0.lock().by_session.get(&session) {
             // A full mailbox wakes it just as well.
-            mailbox.try_send(Message::Nudge).ok();
+            mailbox.try_send(Box::new(Message::Nudge)).ok();
         }
     }
 
     /// Lets an owner leave, unless a message has just arrived.
-    pub fn retire(&self, session: SessionId, inbox: &Receiver<Message>) -> bool {
+    pub fn retire(&self, session: SessionId, inbox: &Receiver<Box<Message>>) -> bool {
         let mut owners = self.0.lock();
         if inbox.is_empty() {
             owners.by_session.remove(&session);

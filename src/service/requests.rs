@@ -179,7 +179,7 @@ impl Service {
     }
 
     async fn write(&self, session: SessionId, job: Job) -> Result<Verdict<Evidence>, Problem> {
-        self.ask(session, |reply| Message::Write(Box::new(job), reply)).await
+        self.ask(session, |reply| Message::Write(job, reply)).await
     }
 
     async fn ask<T>(
@@ -189,7 +189,7 @@ impl Service {
     ) -> Result<T, Problem> {
         let (reply, answer) = oneshot::channel();
         let start = |inbox| self.0.runtime.spawn(Owner::run(session, Arc::clone(&self.0), inbox));
-        self.0.registry.send(session, message(reply), start)?;
+        self.0.registry.send(session, Box::new(message(reply)), start)?;
         answer.await.map_err(|_| Problem::internal())?
     }
 }

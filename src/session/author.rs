@@ -23,7 +23,7 @@ pub struct Author {
     /// Each actor's chain in use. Deriving and signing one costs more than a roll. Boxed, because a map
     /// makes room for eleven at once.
     chains: BTreeMap<Actor, Box<ChainInUse>>,
-    ahead: Option<Ahead>,
+    ahead: Option<Box<Ahead>>,
     written: Vec<Event>,
 }
 
@@ -154,8 +154,9 @@ impl Author {
             return false;
         }
         let allowed = self.session.tick_limit(now).saturating_sub(self.session.tick).min(MAX_TICKS_PER_EVENT);
-        let ahead =
-            self.ahead.get_or_insert_with(|| Ahead { factory: self.session.factory.clone(), ticks: 0 });
+        let ahead = self
+            .ahead
+            .get_or_insert_with(|| Box::new(Ahead { factory: self.session.factory.clone(), ticks: 0 }));
         let ticks = ticks.min(allowed.saturating_sub(ahead.ticks));
         ahead.ticks += ticks;
         ahead.factory.run_clock(ticks).iter().any(|outcome| outcome.ends_chapter())

@@ -95,6 +95,8 @@ impl Roster {
     }
 
     pub(super) fn add(&mut self, name: String, public_key: Option<PublicKey>, token: Issue) -> Actor {
+        // Most sessions have one or two seats, and thousands may be in memory.
+        self.0.reserve_exact(1);
         self.0.push(Seat { name, public_key, removed: false, token });
         self.0.len() as Actor
     }

@@ -99,6 +99,7 @@ impl Seeds {
     /// Opens the next actor's account.
     pub(super) fn enrol(&mut self) {
         self.owed.push_back(self.accounts.len() as Actor);
+        self.accounts.reserve_exact(1);
         self.accounts.push(Account::default());
     }
 

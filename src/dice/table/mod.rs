@@ -38,7 +38,8 @@ pub(crate) struct Table {
     dice: BTreeMap<String, Defined>,
     /// By seq.
     seals: BTreeMap<u64, Sealed>,
-    amendable: BTreeMap<Actor, Amendable>,
+    /// Boxed, because a map makes room for eleven at once.
+    amendable: BTreeMap<Actor, Box<Amendable>>,
 }
 
 /// Sources by name.
@@ -173,7 +174,7 @@ impl Table {
         let mut totals = roll.iter().flat_map(|roll| roll.totals()).flatten();
         if let Some(first) = totals.next() {
             let total = totals.next().is_none().then_some(first);
-            self.amendable.entry(context.actor).or_default().push(context.seq, total);
+            self.amendable.entry(context.actor).or_default().push((context.seq, total));
         }
         outcomes
     }

@@ -19,7 +19,7 @@ use crate::store::StoreError;
 const PART_BYTES: usize = 4000;
 /// A record's checksum and length.
 const HEADER_BYTES: usize = 8;
-const CACHE_BYTES: u64 = 16 << 20;
+const CACHE_BYTES: u64 = 8 << 20;
 const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 
 /// A key, and the record under it.

@@ -17,7 +17,7 @@ use crate::store::StoreError;
 pub const FILE_NAMES: [&str; 2] = ["journal-a", "journal-b"];
 /// A file's turn ends at this size. It bounds the memory of unpacked events, and the work at start. A smaller one
 /// gives quiet sessions shorter packs. In a debug build it is tiny, so that every test meets many turns.
-pub const TURN_BYTES: u64 = if cfg!(debug_assertions) { 64 << 10 } else { 16 << 20 };
+pub const TURN_BYTES: u64 = if cfg!(debug_assertions) { 64 << 10 } else { 8 << 20 };
 /// A sync that must also record a file's new length takes twice as long, so files grow by this many zeros at once.
 const GROWTH_BYTES: u64 = TURN_BYTES / 64;
 const HEADER_BYTES: usize = 20;

@@ -12,7 +12,7 @@ use crate::store::{READ_BYTES, StoreError, missing_event};
 /// A pack is closed at this size, which leaves room in its sled value for the usual last event.
 const PACK_BYTES: usize = 3600;
 /// Readers wait while sled applies a batch, and the journal's syncs wait behind its writes.
-const BATCH_BYTES: usize = super::journal::TURN_BYTES as usize / 128;
+const BATCH_BYTES: usize = super::journal::TURN_BYTES as usize / 64;
 
 /// The logs as sled has them.
 pub fn open(disk: &Disk) -> Result<Logs, StoreError> {
