@@ -22,7 +22,7 @@ from peers import Astragal, Load, Seat, output, pgbench, postgres, redis_xadd
 
 BINARY = Path(__file__).resolve().parents[2] / "target/release/astragal"
 SECONDS = 4
-ROUNDS = 3
+ROUNDS = 5
 
 
 def alternate(**runs: Callable[[], Load]) -> list[Load]:
@@ -139,13 +139,14 @@ def open_feed(server: Astragal, seat: Seat) -> socket.socket:
 def neighbour(folder: Path) -> None:
     with Astragal(BINARY, folder / "data") as server:
         seats, factory, advances = [server.open() for _ in range(200)], build_factory(server), []
+        longest = server.call(f"/v1/sessions/{factory.session}/factory?x1=0&y1=0&x2=0&y2=0")["max_advance"]
 
         def advance_until(stop: threading.Event) -> None:
             while not stop.is_set():
                 # Emptying the storages keeps the factory from settling into cycles, which cost nothing.
                 server.send(factory, type="clear_items", x1=-512, y1=-512, x2=512, y2=512)
                 started = time.perf_counter()
-                server.send(factory, type="advance", ticks=20_000)
+                server.send(factory, type="advance", ticks=longest)
                 advances.append(time.perf_counter() - started)
 
         def roll_beside_advances() -> Load:
@@ -163,16 +164,17 @@ def neighbour(folder: Path) -> None:
 
 
 def build_factory(server: Astragal) -> Seat:
-    """A miner, five rotators and a storage on each deposit of shapes."""
+    """A miner, a long line of rotators and three storages on each deposit of shapes that has room."""
     seat = server.open(factory={"map": "procedural", "mode": "sandbox", "clock": "manual"})
     deposits = server.call(f"/v1/sessions/{seat.session}/factory/deposits")["deposits"]
-    column = [("miner", 0), *(("rotator", step) for step in range(1, 6)), ("storage", 7)]
-    machines = [
-        {"kind": kind, "x": deposit["x"], "y": deposit["y"] - step, "facing": "north"}
-        for deposit in deposits
-        if len(deposit["item"]) == 8 and abs(deposit["x"]) > 32
-        for kind, step in column
-    ]
+    column = [("miner", 0), *(("rotator", step) for step in range(1, 61)), *(("storage", step) for step in (62, 64, 66))]
+    machines, taken = [], set()
+    for deposit in deposits:
+        x, y = deposit["x"], deposit["y"]
+        tiles = {(x + right, y - step) for right in (0, 1) for step in range(68)}
+        if len(deposit["item"]) == 8 and 32 < abs(x) < 500 and y > -440 and taken.isdisjoint(tiles):
+            taken |= tiles
+            machines += [{"kind": kind, "x": x, "y": y - step, "facing": "north"} for kind, step in column]
     for start in range(0, len(machines), 4096):
         server.send(seat, type="paste_blueprint", x=0, y=0, machines=machines[start : start + 4096])
     return seat

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::Builder;
 use tokio::sync::Semaphore;
 
 use crate::api::Problem;
+use crate::store::Detached;
 
 /// How many reads may run at once. Others wait, within the bounds that HTTP sets.
 const THREADS: usize = 16;
 
 /// A pool of its own, because an unbounded one grows to several times this under load, and each thread keeps a heap.
 pub struct Readers {
-    pool: Option<Runtime>,
+    pool: Detached,
     /// A read waits here and not in the pool, so that it is dropped if its caller leaves first.
     turns: Arc<Semaphore>,
 }
@@ -21,7 +22,7 @@ impl Readers {
     pub fn new() -> Self {
         let pool = Builder::new_current_thread().thread_name("reader").max_blocking_threads(THREADS).build();
         let pool = pool.expect("a runtime without drivers asks nothing of the system");
-        Self { pool: Some(pool), turns: Arc::new(Semaphore::new(THREADS)) }
+        Self { pool: pool.into(), turns: Arc::new(Semaphore::new(THREADS)) }
     }
 
     pub async fn run<T: Send + 'static>(
@@ -29,17 +30,7 @@ impl Readers {
         read: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Problem> {
         let turn = Arc::clone(&self.turns).acquire_owned().await.expect("it is never closed");
-        let pool = self.pool.as_ref().expect("it is there until the drop");
         // A read that has begun goes on if its caller leaves, so it is the read that holds the turn.
-        pool.spawn_blocking(move || (read(), turn).0).await.map_err(|_| Problem::internal())
-    }
-}
-
-impl Drop for Readers {
-    /// The last owner may be an async task, which must not wait for threads.
-    fn drop(&mut self) {
-        if let Some(pool) = self.pool.take() {
-            pool.shutdown_background();
-        }
+        self.pool.spawn_blocking(move || (read(), turn).0).await.map_err(|_| Problem::internal())
     }
 }

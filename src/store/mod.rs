@@ -1,5 +1,6 @@
 //! Where logs are kept. A store knows sessions only as numbered runs of bytes.
 
+mod detached;
 #[cfg(test)]
 pub mod memory;
 mod postgres;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::detached::Detached;
 pub use self::standing::Standing;
 pub use self::walk::{Filler, SESSIONS_A_PAGE, all_events, all_sessions};
 use crate::session::SessionId;

@@ -150,11 +150,13 @@ fn a_full_disk_gives_503_until_there_is_room() {
     server.restart();
     let (table, readiness) = (server.table(), || get(&format!("{}/readyz", server.url)));
 
-    let ballast = disk.fill();
+    let (unwanted, ballast) = (server.table(), disk.fill());
     assert!(table.send(Witness::roll(0)).headers.contains_key("retry-after"));
     table.send(Witness::roll(0)).refused(503, "store_unavailable");
     readiness().refused(503, "store_unavailable");
     assert_eq!(table.size(), 3);
+    operate(&server, &["admin", "delete", unwanted.id(), "--yes"], 0, "");
+    unwanted.get("").refused(404, "no_session");
     drop(ballast);
     table.roll("1d6");
     assert_eq!(readiness().status, 200);
@@ -209,7 +211,7 @@ fn survive_flipped_bits(flips: usize) {
         files_below(&server.data()).into_iter().map(|path| (fs::read(&path).unwrap(), path)).collect();
     files.retain(|(_, path)| !path.ends_with("address"));
     let (mut targets, mut reported) =
-        (Vec::from_iter(files.iter().filter(|(_, path)| !path.ends_with("key"))), 0);
+        (Vec::from_iter(files.iter().filter(|(bytes, path)| !bytes.is_empty() && !path.ends_with("key"))), 0);
     targets.sort_by_key(|(bytes, _)| std::cmp::Reverse(bytes.len()));
     for flip in 0..flips {
         files_below(&server.data()).iter().for_each(|path| fs::remove_file(path).unwrap());

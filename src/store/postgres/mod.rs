@@ -16,14 +16,16 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use tokio::runtime::{self, Runtime};
+use tokio::runtime;
 use tokio::sync::mpsc;
 use tokio_postgres::Row;
 use tokio_postgres::types::ToSql;
 
 use self::address::Address;
 use self::pool::{PATIENCE, Pool, signed};
-use super::{Listing, OpenError, READ_BYTES, SessionEntry, Store, StoreError, Write, missing_event};
+use super::{
+    Detached, Listing, OpenError, READ_BYTES, SessionEntry, Store, StoreError, Write, missing_event,
+};
 use crate::session::SessionId;
 
 const READ_CONNECTIONS: usize = 8;
@@ -42,24 +44,7 @@ pub struct PostgresStore {
     grown: mpsc::Sender<Vec<SessionId>>,
     /// Set when a commit fails, until a trial write succeeds.
     writes_in_doubt: AtomicBool,
-    driver: Driver,
-}
-
-/// A runtime that may be dropped anywhere, even inside another.
-struct Driver(Option<Runtime>);
-
-impl Driver {
-    fn runtime(&self) -> &Runtime {
-        self.0.as_ref().expect("only dropping takes the runtime")
-    }
-}
-
-impl Drop for Driver {
-    fn drop(&mut self) {
-        if let Some(runtime) = self.0.take() {
-            runtime.shutdown_background();
-        }
-    }
+    driver: Detached,
 }
 
 impl PostgresStore {
@@ -70,19 +55,19 @@ impl PostgresStore {
             .thread_name("postgres")
             .enable_all()
             .build();
-        let driver = Driver(Some(runtime.map_err(StoreError::from)?));
+        let driver = Detached::from(runtime.map_err(StoreError::from)?);
         let (readers, writers) =
             (Pool::new(&address, READ_CONNECTIONS), Pool::new(&address, WRITE_CONNECTIONS));
-        driver.runtime().block_on(schema::prepare(&writers, verifier_key))?;
+        driver.block_on(schema::prepare(&writers, verifier_key))?;
 
         let node = format!("{:016x}", rand::random::<u64>());
         let (grown, announced) = mpsc::channel(UNANNOUNCED_COMMITS);
-        driver.runtime().spawn(changes::announce(readers.clone(), node.clone(), announced));
+        driver.spawn(changes::announce(readers.clone(), node.clone(), announced));
         Ok(Self { address, node, readers, writers, grown, writes_in_doubt: AtomicBool::new(false), driver })
     }
 
     fn wait<T>(&self, work: impl Future<Output = T>) -> T {
-        self.driver.runtime().block_on(work)
+        self.driver.block_on(work)
     }
 
     fn query(&self, sql: &str, parameters: &[&(dyn ToSql + Sync)]) -> Result<Vec<Row>, StoreError> {
@@ -212,6 +197,6 @@ impl Store for PostgresStore {
     }
 
     fn watch(&self, on_change: Box<dyn Fn(SessionId) + Send + Sync>) {
-        self.driver.runtime().spawn(changes::listen(self.address.clone(), self.node.clone(), on_change));
+        self.driver.spawn(changes::listen(self.address.clone(), self.node.clone(), on_change));
     }
 }

@@ -28,7 +28,8 @@ pub type Keyed = (Vec<u8>, Vec<u8>);
 /// A record is cut into parts. The first is under the record's key, and the others under that key followed by
 /// their number, so no record's key may be a prefix of another's.
 pub struct Disk {
-    db: sled::Db,
+    /// Only dropping takes it.
+    db: Option<sled::Db>,
     /// sled's own file. On Linux its `flush` does not sync it.
     file: File,
     /// Keeps a reader from joining the parts of two versions of a record.
@@ -46,21 +47,27 @@ pub struct Batch {
 
 impl Disk {
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
-        let db = open_sled(folder)?;
         let open = |name| File::options().write(true).open(folder.join(name));
+        if let Ok(file) = open("db") {
+            trust_only_the_disk(&file)?;
+        }
+        let db = Some(open_sled(folder)?);
         let disk =
             Self { db, file: open("db")?, changing: RwLock::new(()), is_spoilt: AtomicBool::new(false) };
-        // What a crashed process left in the page cache is about to be served.
         disk.sync()?;
         open("conf")?.sync_all()?;
         sync_folder(folder)?;
         Ok(disk)
     }
 
+    fn db(&self) -> &sled::Db {
+        self.db.as_ref().expect("only dropping takes it")
+    }
+
     /// Has the file system set aside room for a batch of `bytes`. A sled that meets a full disk can hang, or damage its
     /// file, so a write must fail here first.
     #[cfg(target_os = "linux")]
-    pub fn reserve(&self, bytes: u64) -> io::Result<()> {
+    fn reserve(&self, bytes: u64) -> io::Result<()> {
         use std::os::unix::fs::MetadataExt;
 
         use rustix::fs::{FallocateFlags, fallocate};
@@ -81,13 +88,18 @@ impl Disk {
     }
 
     #[cfg(not(target_os = "linux"))]
-    pub fn reserve(&self, _bytes: u64) -> io::Result<()> {
+    fn reserve(&self, _bytes: u64) -> io::Result<()> {
         Ok(())
     }
 
     pub fn commit(&self, batch: Batch) -> Result<(), StoreError> {
+        // A second sync would succeed without writing what the first one lost.
+        if self.is_spoilt() {
+            return Err(StoreError::Unavailable("an earlier write to sled failed".into()));
+        }
+        self.reserve(batch.bytes as u64)?;
         let changing = self.changing.write();
-        let applied = guarded(|| self.db.apply_batch(batch.into()));
+        let applied = guarded(|| self.db().apply_batch(batch.into()));
         drop(changing);
         applied.and_then(|()| self.sync()).inspect_err(|_| self.is_spoilt.store(true, Ordering::Relaxed))
     }
@@ -98,19 +110,19 @@ impl Disk {
     }
 
     fn sync(&self) -> Result<(), StoreError> {
-        guarded(|| self.db.flush())?;
+        guarded(|| self.db().flush())?;
         Ok(self.file.sync_data()?)
     }
 
     pub fn get(&self, key: &[u8]) -> Result<Option<Vec<u8>>, StoreError> {
         let _steady = self.changing.read();
-        guarded(|| self.db.get(key))?.map(|first| self.assemble(key, &first)).transpose()
+        guarded(|| self.db().get(key))?.map(|first| self.assemble(key, &first)).transpose()
     }
 
     /// The first record that has `prefix` and whose key is at least `start`, with that key.
     pub fn first(&self, prefix: &[u8], start: &[u8]) -> Result<Option<Keyed>, StoreError> {
         let _steady = self.changing.read();
-        let found = guarded(|| self.db.range(start..).next().transpose())?;
+        let found = guarded(|| self.db().range(start..).next().transpose())?;
         found
             .filter(|(key, _)| key.starts_with(prefix))
             .map(|(key, first)| Ok((key.to_vec(), self.assemble(&key, &first)?)))
@@ -119,12 +131,7 @@ impl Disk {
 
     /// Adds the removal of every record that has `prefix` to the batch.
     pub fn remove_all(&self, prefix: &[u8], batch: &mut Batch) -> Result<(), StoreError> {
-        guarded(|| {
-            self.db
-                .scan_prefix(prefix)
-                .keys()
-                .try_for_each(|key| key.map(|key| batch.changes.push((key.to_vec(), None))))
-        })
+        guarded(|| self.db().scan_prefix(prefix).keys().try_for_each(|key| key.map(|key| batch.remove(&key))))
     }
 
     fn assemble(&self, key: &[u8], first: &[u8]) -> Result<Vec<u8>, StoreError> {
@@ -132,13 +139,24 @@ impl Disk {
         let (length, rest) = rest.split_first_chunk().ok_or_else(|| damaged(key, "is cut short"))?;
         let mut record = rest.to_vec();
         for number in 1..part_count(u32::from_be_bytes(*length) as usize) {
-            let part = guarded(|| self.db.get(part_key(key, number)))?;
+            let part = guarded(|| self.db().get(part_key(key, number)))?;
             record.extend_from_slice(&part.ok_or_else(|| damaged(key, "is cut short"))?);
         }
         if checksum(key, &record) != *expected {
             return Err(damaged(key, "fails its checksum"));
         }
         Ok(record)
+    }
+}
+
+impl Drop for Disk {
+    /// sled syncs as it closes, and panics if that fails.
+    fn drop(&mut self) {
+        guarded(|| {
+            self.db = None;
+            Ok(())
+        })
+        .ok();
     }
 }
 
@@ -170,6 +188,11 @@ impl Batch {
         for (number, part) in (1..).zip(rest.chunks(PART_BYTES)) {
             self.changes.push((part_key(key, number), Some(part.into())));
         }
+    }
+
+    fn remove(&mut self, key: &[u8]) {
+        self.bytes += key.len();
+        self.changes.push((key.to_vec(), None));
     }
 
     pub fn bytes(&self) -> usize {
@@ -221,6 +244,15 @@ pub fn decode<'a, T: Deserialize<'a>>(key: &[u8], record: &'a [u8]) -> Result<T,
 
 pub fn damaged(key: &[u8], fault: &str) -> StoreError {
     StoreError::Damaged(format!("record {} {fault}", const_hex::encode(key)))
+}
+
+/// Call before reading what an earlier run wrote. A crash can leave data in the page cache that is still to be
+/// written, and a failed sync can leave data there that never will be.
+pub fn trust_only_the_disk(file: &File) -> io::Result<()> {
+    file.sync_all()?;
+    #[cfg(target_os = "linux")]
+    rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::DontNeed)?;
+    Ok(())
 }
 
 /// Makes the names in a folder durable.

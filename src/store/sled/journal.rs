@@ -11,6 +11,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use super::disk::trust_only_the_disk;
 use super::layout::Entry;
 use crate::store::StoreError;
 
@@ -137,8 +138,7 @@ impl Run {
 fn read(folder: &Path, name: &str) -> io::Result<(File, Vec<u8>)> {
     let mut file =
         File::options().read(true).write(true).create(true).truncate(false).open(folder.join(name))?;
-    // What a crashed process left in the page cache is about to be served.
-    file.sync_all()?;
+    trust_only_the_disk(&file)?;
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
     Ok((file, bytes))

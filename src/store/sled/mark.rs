@@ -13,7 +13,7 @@ use std::time::Duration;
 use crate::store::{OpenError, StoreError};
 
 pub const FILE_NAME: &str = "high-water";
-/// The file holds two copies, each in its own sector, so that one flipped bit does not close a sound store.
+/// The file holds two copies, so that one flipped bit does not close a sound store.
 const COPY_BYTES: usize = 512;
 const SYNC_PAUSE: Duration = Duration::from_millis(100);
 
@@ -58,7 +58,8 @@ impl Mark {
         self.file.rewind()?;
         self.file.read_to_end(&mut bytes)?;
         match bytes.chunks(COPY_BYTES).filter_map(parse).max() {
-            None if !bytes.is_empty() => {
+            // A power cut during the first start can leave zeros.
+            None if bytes.iter().any(|byte| *byte != 0) => {
                 Err(StoreError::Damaged(format!("the file {FILE_NAME} is unreadable")))
             }
             commit => Ok(commit),

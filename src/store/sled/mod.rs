@@ -34,8 +34,8 @@ use super::{Listing, OpenError, SessionEntry, Store, StoreError, Write, check_ke
 use crate::session::SessionId;
 
 const SLED_FOLDER: &str = "sled";
-/// Commits stop while the disk has less room than this. Reads then go on, and a session can still be deleted,
-/// whereas a sled that has met a full disk can do neither.
+/// Commits stop while the disk has less room than this. What is left is for packing the journal, and for
+/// deleting a session to make room.
 const RESERVE_BYTES: u64 = 16 << 20;
 const REOPEN_PAUSE: Duration = Duration::from_millis(500);
 

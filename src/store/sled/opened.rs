@@ -112,10 +112,10 @@ impl Opened {
     pub fn delete(&mut self, mark: &mut Mark, session: SessionId) -> Result<(), Failure> {
         // The journal's entries mix sessions, so they all go first.
         self.empty_journal()?;
+        let Progress { commit, total_events } = self.logs.get_mut().latest;
+        let progress = Progress { commit: commit + 1, total_events: total_events - self.size(session) };
+        packs::erase(&self.disk, session, progress).map_err(|error| self.failure_of_sled(error))?;
         let logs = self.logs.get_mut();
-        let Progress { commit, total_events } = logs.latest;
-        let progress = Progress { commit: commit + 1, total_events: total_events - logs.size(session) };
-        packs::erase(&self.disk, session, progress).map_err(broken)?;
         logs.by_session.remove(&session);
         (logs.latest, logs.packed) = (progress, progress.commit);
         mark.set(progress.commit).map_err(broken)

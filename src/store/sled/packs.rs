@@ -103,7 +103,6 @@ impl Packer<'_> {
 
     fn commit(&mut self) -> Result<(), StoreError> {
         std::mem::take(&mut self.buckets).write(&mut self.batch);
-        self.disk.reserve(self.batch.bytes() as u64)?;
         self.disk.commit(std::mem::take(&mut self.batch))
     }
 }

@@ -199,6 +199,17 @@ fn the_mark_survives_damage_to_one_copy() {
 }
 
 #[test]
+fn a_mark_of_zeros_passes_only_in_a_store_with_no_commit() {
+    let folder = tempdir().unwrap();
+    drop(open(&folder).unwrap());
+    rewrite(&folder, mark::FILE_NAME, |bytes| bytes.fill(0));
+    assert_eq!(open(&folder).unwrap().size(session(1)), Ok(0));
+    let folder = filled();
+    rewrite(&folder, mark::FILE_NAME, |bytes| bytes.fill(0));
+    check_damaged(&folder, "high-water has been lost");
+}
+
+#[test]
 fn lost_and_altered_records_are_damage() {
     let folder = filled();
     commit_all(&open(&folder).unwrap(), &[caching(append(2, 0, &[&"x".repeat(15_000)]), "key", "value")]);
