@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::parse::is_space;
 use super::tree::{
-    Branch, BranchKind, Expr, Faces, Keep, Modifiers, Piece, Reference, Set, Sort, Source, TextList,
-    Threshold, Unique,
+    Branch, BranchKind, Branched, Expr, Faces, Keep, Modifiers, Piece, Reference, Set, Sort, Source,
+    TextList, Threshold, Unique,
 };
 use super::validator::{Comparison, Condition, Logic, Scope, Validator};
 
@@ -71,7 +71,7 @@ fn binding(expr: &Expr) -> Binding {
     match expr {
         Expr::Chain(chain) if chain.is_additive() => Binding::Sum,
         Expr::Chain(_) => Binding::Product,
-        Expr::Negate(_) | Expr::Power { .. } => Binding::Unary,
+        Expr::Negate(_) | Expr::Power(_) => Binding::Unary,
         _ => Binding::Postfix,
     }
 }
@@ -148,11 +148,11 @@ impl<'a> Writer<'a> {
         let start = self.out.len();
         match expr {
             Expr::Number(number) => self.show(number),
-            Expr::Text(pieces) => self.text(pieces),
+            Expr::Text(text) => self.text(&text.pieces),
             Expr::Reference(reference) => self.reference(reference),
             Expr::Negate(operand) => self.put("-").operand(operand, Binding::Unary),
-            Expr::Power { base, exponent } => {
-                self.operand(base, Binding::Postfix).put("^").operand(exponent, Binding::Unary)
+            Expr::Power(power) => {
+                self.operand(&power.base, Binding::Postfix).put("^").operand(&power.exponent, Binding::Unary)
             }
             Expr::Chain(chain) => {
                 let tighter = if chain.is_additive() { Binding::Product } else { Binding::Unary };
@@ -160,13 +160,16 @@ impl<'a> Writer<'a> {
                     writer.put(operator.symbol()).operand(operand, tighter)
                 })
             }
-            Expr::Call(function, arguments) => {
-                self.put(function.name()).put("(").join(arguments, ", ", Self::expr).put(")")
+            Expr::Call(call) => {
+                self.put(call.function.name()).put("(").join(&call.arguments, ", ", Self::expr).put(")")
             }
-            Expr::Repeat { body, count } => self.put("repeat(").expr(body).put(", ").expr(count).put(")"),
+            Expr::Repeat(repeat) => {
+                self.put("repeat(").expr(&repeat.body).put(", ").expr(&repeat.count).put(")")
+            }
             Expr::Set(set) => self.set(set),
             Expr::TextList(list) => self.text_list(list),
-            Expr::Branched { subject, branches } => {
+            Expr::Branched(branched) => {
+                let Branched { subject, branches } = &**branched;
                 let branches = branches.iter().zip((0..branches.len()).rev());
                 return self.operand(subject, Binding::Postfix).each(branches, |writer, (branch, later)| {
                     writer.branch(branch).mark(NodeId::without_branches(expr, later), start)

@@ -4,7 +4,8 @@
 
 use super::Error;
 use super::limits::{Limit, Limits};
-use super::tree::{Expr, Modifiers, Set, Source, TextList, Threshold, Unique};
+use super::pool::Reading;
+use super::tree::{Expr, Modifiers, Repeat, Set, Source, TextList, Threshold, Unique};
 
 #[inline]
 fn refuse_if(broken: bool, message: &str) -> Result<(), Error> {
@@ -17,7 +18,7 @@ pub(crate) fn integer(expr: &Expr) -> Result<(), Error> {
     let what = match expr {
         Expr::Text(_) => "a text",
         Expr::TextList(_) => "a list of texts",
-        Expr::Repeat { .. } => "`repeat`, which gives a list",
+        Expr::Repeat(_) => "`repeat`, which gives a list",
         Expr::Set(set) if matches!(&set.source, Source::Custom { die, .. } if !die.has_values()) => {
             "dice whose faces have no values"
         }
@@ -32,6 +33,7 @@ fn no_number(what: &str) -> Error {
 }
 
 /// Refuses a set that is empty, contradicts itself or could never end.
+#[inline]
 pub(crate) fn set(set: &Set, limits: &Limits) -> Result<(), Error> {
     let size = set.source.written_size();
     refuse_if(size == Some(0), "there are no dice to roll; the count must be at least 1")?;
@@ -47,7 +49,11 @@ pub(crate) fn set(set: &Set, limits: &Limits) -> Result<(), Error> {
         refuse_if(high < low, "a die needs at least 1 side")?;
         limits.check(Limit::Sides, high.abs_diff(low) + 1)?;
     }
-    let Some(modifiers) = modifiers else { return Ok(()) };
+    modifiers.map_or(Ok(()), |modifiers| modified(modifiers, bounds, size))
+}
+
+#[inline(never)]
+fn modified(modifiers: &Modifiers, bounds: Option<(i64, i64)>, size: Option<i64>) -> Result<(), Error> {
     if let Some(bounds) = bounds.filter(|_| modifiers.can_draw()) {
         drawing(modifiers, bounds, size)?;
     }
@@ -115,10 +121,12 @@ pub(crate) fn text_list(list: &TextList, limits: &Limits) -> Result<(), Error> {
 }
 
 /// The limits on statements, dice and repetitions, as far as they can be known before rolling.
-pub(crate) fn pool(statements: &[Expr], limits: &Limits) -> Result<(), Error> {
-    limits.check(Limit::Statements, statements.len() as u64)?;
+/// It also notes whether the pool [only adds dice up](Reading::is_plain).
+pub(crate) fn pool(reading: &mut Reading, limits: &Limits) -> Result<(), Error> {
+    limits.check(Limit::Statements, reading.statements.len() as u64)?;
     let mut demand = Demand::default();
-    statements.iter().for_each(|statement| demand.add(statement, 1));
+    reading.statements.iter().for_each(|statement| demand.add(statement, 1));
+    reading.is_plain = !demand.looks_back;
     limits.check(Limit::Dice, demand.dice)?;
     limits.check(Limit::Repetitions, demand.repetitions)
 }
@@ -128,13 +136,16 @@ pub(crate) fn pool(statements: &[Expr], limits: &Limits) -> Result<(), Error> {
 struct Demand {
     dice: u64,
     repetitions: u64,
+    /// Some part may look at the dice of an earlier one.
+    looks_back: bool,
 }
 
 impl Demand {
     fn add(&mut self, expr: &Expr, runs: u64) {
         let amount = |count: &Expr| count.written().unwrap_or(1).unsigned_abs();
         let dice = match expr {
-            Expr::Repeat { body, count } => {
+            Expr::Repeat(repeat) => {
+                let Repeat { body, count } = &**repeat;
                 let body_runs = runs.saturating_mul(amount(count));
                 self.repetitions = self.repetitions.saturating_add(body_runs);
                 self.add(count, runs);
@@ -145,9 +156,16 @@ impl Demand {
                 Source::Drawn { count, .. } | Source::Custom { count, .. } => amount(count),
                 Source::Values(values) => values.len() as u64,
                 Source::Group(members) => members.len() as u64,
-                Source::Previous | Source::Statements { .. } => 0,
+                Source::Previous | Source::Statements { .. } => {
+                    self.looks_back = true;
+                    0
+                }
             },
-            _ => 0,
+            Expr::Text(_) | Expr::Reference(_) | Expr::Branched(_) => {
+                self.looks_back = true;
+                0
+            }
+            Expr::Number(_) | Expr::Negate(_) | Expr::Power(_) | Expr::Chain(_) | Expr::Call(_) => 0,
         };
         self.dice = self.dice.saturating_add(dice.saturating_mul(runs));
         expr.for_each_child(&mut |child| {

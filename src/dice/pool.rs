@@ -20,6 +20,8 @@ pub(crate) struct Reading {
     pub statements: SmallVec<[Expr; 1]>,
     pub notices: Vec<Notice>,
     pub comments: Vec<Comment>,
+    /// No part looks at the dice of an earlier one, so a roll need not keep them at hand.
+    pub is_plain: bool,
 }
 
 /// A comment or a label. It never affects the roll.
@@ -153,6 +155,10 @@ impl Pool {
     pub(crate) fn position_of(&self, expr: &Expr) -> usize {
         let start = canonical::Spans::of(self.statements()).get(canonical::NodeId::of(expr)).start;
         self.canonical()[..start].chars().count()
+    }
+
+    pub(crate) fn is_plain(&self) -> bool {
+        self.0.reading.is_plain
     }
 
     pub(crate) fn limits(&self) -> &Limits {

@@ -80,9 +80,9 @@ impl Settings<'_> {
     }
 
     /// Makes sure that a tree which is not simply what was typed can be stored and read back.
-    pub fn check_storable(&self, reading: &Reading) -> Result<(), Error> {
+    pub fn check_storable(&self, reading: &mut Reading) -> Result<(), Error> {
         let stored = Settings { mode: Mode::Stored, notation: Notation::DEFAULT, ..*self };
-        check::pool(&reading.statements, self.limits)?;
+        check::pool(reading, self.limits)?;
         stored.parse(&canonical::pool(&reading.statements)).map(drop).map_err(|error| error.at(0))
     }
 }

@@ -15,33 +15,44 @@ use super::validator::{Condition, Validator};
 /// The largest number that may be written.
 pub(crate) const LARGEST_NUMBER: i64 = 1_000_000_000;
 
+/// Each kind is one word, so that the parser passes an expression around in two registers.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Expr {
     /// From 0 to [`LARGEST_NUMBER`]. As a count or as sides it is *written*; anything else is *rolled*.
     Number(i64),
-    Text(Vec<Piece>),
-    Reference(Reference),
+    Text(Box<Text>),
+    Reference(Box<Reference>),
     Negate(Box<Expr>),
-    Power {
-        base: Box<Expr>,
-        exponent: Box<Expr>,
-    },
+    Power(Box<Power>),
     Chain(Box<Chain>),
-    Call(Function, Vec<Expr>),
-    Repeat {
-        body: Box<Expr>,
-        count: Box<Expr>,
-    },
+    Call(Box<Call>),
+    Repeat(Box<Repeat>),
     Set(Box<Set>),
     TextList(Box<TextList>),
-    /// Each branch's subject is the result of all that stands before it.
-    Branched {
-        subject: Box<Expr>,
-        branches: Vec<Branch>,
-    },
+    Branched(Box<Branched>),
 }
 
 impl Expr {
+    pub fn text(pieces: Vec<Piece>) -> Expr {
+        Expr::Text(Box::new(Text { pieces }))
+    }
+
+    pub fn reference(statement: usize, item: Option<usize>) -> Expr {
+        Expr::Reference(Box::new(Reference { statement, item }))
+    }
+
+    pub fn power(base: Expr, exponent: Expr) -> Expr {
+        Expr::Power(Box::new(Power { base, exponent }))
+    }
+
+    pub fn call(function: Function, arguments: Vec<Expr>) -> Expr {
+        Expr::Call(Box::new(Call { function, arguments }))
+    }
+
+    pub fn repeat(body: Expr, count: Expr) -> Expr {
+        Expr::Repeat(Box::new(Repeat { body, count }))
+    }
+
     /// `self operator right`, extending `self` if it is a chain of the same precedence.
     pub fn binary(mut self, operator: Operator, right: Expr) -> Expr {
         match &mut self {
@@ -56,11 +67,11 @@ impl Expr {
     /// `self` as the subject of one more branch.
     pub fn branch(mut self, branch: Branch) -> Expr {
         match &mut self {
-            Expr::Branched { branches, .. } => {
-                branches.push(branch);
+            Expr::Branched(branched) => {
+                branched.branches.push(branch);
                 self
             }
-            _ => Expr::Branched { subject: Box::new(self), branches: vec![branch] },
+            _ => Expr::Branched(Box::new(Branched { subject: self, branches: vec![branch] })),
         }
     }
 
@@ -78,20 +89,18 @@ impl Expr {
         match self {
             Expr::Number(_) | Expr::Text(_) | Expr::Reference(_) => {}
             Expr::Negate(operand) => visit(operand),
-            Expr::Power { base: left, exponent: right } | Expr::Repeat { body: left, count: right } => {
-                visit(left);
-                visit(right);
-            }
+            Expr::Power(power) => [&power.base, &power.exponent].into_iter().for_each(visit),
+            Expr::Repeat(repeat) => [&repeat.body, &repeat.count].into_iter().for_each(visit),
             Expr::Chain(chain) => {
                 visit(&chain.first);
                 chain.rest.iter().for_each(|(_, operand)| visit(operand));
             }
-            Expr::Call(_, arguments) => arguments.iter().for_each(visit),
+            Expr::Call(call) => call.arguments.iter().for_each(visit),
             Expr::Set(set) => set.for_each_child(visit),
             Expr::TextList(list) => visit(&list.count),
-            Expr::Branched { subject, branches } => {
-                visit(subject);
-                for branch in branches {
+            Expr::Branched(branched) => {
+                visit(&branched.subject);
+                for branch in &branched.branches {
                     branch.cases.iter().for_each(|(_, result)| visit(result));
                     branch.otherwise.iter().for_each(&mut *visit);
                 }
@@ -104,6 +113,36 @@ impl Expr {
         visit(self);
         self.for_each_child(&mut |child| child.walk(visit));
     }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Text {
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Power {
+    pub base: Expr,
+    pub exponent: Expr,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Call {
+    pub function: Function,
+    pub arguments: Vec<Expr>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Repeat {
+    pub body: Expr,
+    pub count: Expr,
+}
+
+/// Each branch's subject is the result of all that stands before it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Branched {
+    pub subject: Expr,
+    pub branches: Vec<Branch>,
 }
 
 /// One or more operators of one precedence, applied from left to right.

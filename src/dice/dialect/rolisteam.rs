@@ -6,8 +6,8 @@ use super::{Construct, Dialect, tables};
 use crate::dice::canonical;
 use crate::dice::parse::can_switch_on;
 use crate::dice::tree::{
-    Branch, BranchKind, Explode, Expr, Faces, Keep, Modifiers, Occurrences, Piece, Reference, Set, Sort,
-    Source, TextList, Threshold, Unique,
+    Branch, BranchKind, Explode, Expr, Faces, Keep, Modifiers, Occurrences, Piece, Set, Sort, Source,
+    TextList, Threshold, Unique,
 };
 use crate::dice::validator::{Comparison, Condition, Scope, Validator};
 
@@ -31,15 +31,15 @@ impl Dialect for Rolisteam {
 pub(super) fn operand(writer: &mut Writer, expr: &Expr) -> Result<Written, Lack> {
     Ok(Written::atom(match expr {
         Expr::Negate(operand) => format!("(0-{})", writer.at(Level::Product, operand)),
-        Expr::Reference(Reference { statement, item: None }) => format!("${statement}"),
+        Expr::Reference(reference) if reference.item.is_none() => format!("${}", reference.statement),
         Expr::Set(set) => self::set(writer, set, expr)?,
-        Expr::Text(pieces) => text(writer, pieces)?,
+        Expr::Text(written) => text(writer, &written.pieces)?,
         Expr::TextList(list) => text_list(writer, list)?,
-        Expr::Repeat { body, count } => {
-            let count = count.written().ok_or("`repeat` with a rolled count")?;
-            format!("repeat({},{count})", writer.at(Level::Branch, body))
+        Expr::Repeat(repeat) => {
+            let count = repeat.count.written().ok_or("`repeat` with a rolled count")?;
+            format!("repeat({},{count})", writer.at(Level::Branch, &repeat.body))
         }
-        Expr::Branched { subject, branches } => return branched(writer, subject, branches),
+        Expr::Branched(whole) => return branched(writer, &whole.subject, &whole.branches),
         _ => return Err("one item of a statement, outside a text"),
     }))
 }
@@ -122,8 +122,10 @@ fn dice(writer: &mut Writer, source: &Source, unique: bool) -> Result<String, La
         Source::Custom { .. } => return Err("custom dice"),
         Source::Values(values) => Some(values.iter().map(i64::to_string).collect()),
         Source::Group(members) => {
-            let is_plain =
-                |member| matches!(member, &Expr::Number(_) | &Expr::Reference(Reference { item: None, .. }));
+            let is_plain = |member: &Expr| match member {
+                Expr::Reference(reference) => reference.item.is_none(),
+                _ => member.written().is_some(),
+            };
             members.iter().map(|member| is_plain(member).then(|| canonical::expr(member))).collect()
         }
     };
@@ -248,7 +250,7 @@ fn text(writer: &mut Writer, pieces: &[Piece]) -> Result<String, Lack> {
         Piece::EarlierOutputs => Piece::SubjectOutput,
         other => other.clone(),
     });
-    let text = canonical::expr(&Expr::Text(swapped.collect()));
+    let text = canonical::expr(&Expr::text(swapped.collect()));
     if text.replace("\\n", "").contains('\\') { Err("escapes other than `\\n`") } else { Ok(text) }
 }
 

@@ -12,8 +12,8 @@ pub(super) fn operand(writer: &mut Writer, expr: &Expr) -> Result<Written, Lack>
         }
         Expr::Set(set) => self::set(writer, set).map(Written::atom),
         Expr::Reference(_) => Err("references to other statements"),
-        Expr::Repeat { .. } => Err("`repeat`"),
-        Expr::Branched { .. } => Err("branches"),
+        Expr::Repeat(_) => Err("`repeat`"),
+        Expr::Branched(_) => Err("branches"),
         _ => Err("texts"),
     }
 }

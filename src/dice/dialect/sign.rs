@@ -5,14 +5,14 @@ use crate::dice::tree::{Expr, Faces, Function, Operator, Set, Source};
 /// Whether the expression is plainly never negative. False means only that it might be.
 pub(super) fn never_negative(expr: &Expr) -> bool {
     match expr {
-        Expr::Number(_) | Expr::Call(Function::Abs, _) => true,
-        Expr::Power { base, exponent } => never_negative(base) && never_negative(exponent),
+        Expr::Number(_) => true,
+        Expr::Power(power) => never_negative(&power.base) && never_negative(&power.exponent),
         Expr::Chain(chain) => {
             let is_safe =
                 |(operator, right): &(_, _)| *operator != Operator::Subtract && never_negative(right);
             never_negative(&chain.first) && chain.rest.iter().all(is_safe)
         }
-        Expr::Call(_, arguments) => arguments.iter().all(never_negative),
+        Expr::Call(call) => call.function == Function::Abs || call.arguments.iter().all(never_negative),
         Expr::Set(set) => set_never_negative(set),
         _ => false,
     }

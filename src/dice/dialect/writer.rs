@@ -2,7 +2,7 @@
 
 use super::sign::never_negative;
 use super::{Construct, Dialect, Translation, Unwritable};
-use crate::dice::tree::{Chain, Expr, Function, Operator};
+use crate::dice::tree::{Chain, Expr, Function, Operator, Power};
 use crate::dice::{Notice, Pool, Rounding, canonical};
 
 /// How tightly some text holds together.
@@ -109,7 +109,8 @@ impl<'a> Writer<'a> {
         match expr {
             Expr::Number(number) => Ok(Written::atom(number.to_string())),
             Expr::Chain(chain) => self.chain(chain),
-            Expr::Power { base, exponent } => {
+            Expr::Power(power) => {
+                let Power { base, exponent } = &**power;
                 let (base, written) = (self.at(Level::Atom, base), self.at(Level::Atom, exponent));
                 if !never_negative(exponent) {
                     return Err("a power whose exponent may be negative");
@@ -117,15 +118,16 @@ impl<'a> Writer<'a> {
                 self.spell(Construct::Power { base: &base, exponent: &written }, "powers")
                     .map(Written::operation)
             }
-            Expr::Call(function @ (Function::Abs | Function::Min | Function::Max), arguments) => {
-                let arguments: Vec<_> = arguments.iter().map(|each| self.at(Level::Branch, each)).collect();
-                let call = Construct::Call { function: function.name(), arguments: &arguments };
+            Expr::Call(call) if matches!(call.function, Function::Abs | Function::Min | Function::Max) => {
+                let arguments: Vec<_> =
+                    call.arguments.iter().map(|each| self.at(Level::Branch, each)).collect();
+                let call = Construct::Call { function: call.function.name(), arguments: &arguments };
                 self.spell(call, "this function").map(Written::operation)
             }
             // A rounding function is not written itself; each division inside it is.
-            Expr::Call(function, arguments) => {
-                let outer = self.rounding.replace(Rounding::Floor.inside(*function));
-                let written = self.expr(&arguments[0]);
+            Expr::Call(call) => {
+                let outer = self.rounding.replace(Rounding::Floor.inside(call.function));
+                let written = self.expr(&call.arguments[0]);
                 self.rounding = outer;
                 Ok(written)
             }

@@ -11,7 +11,7 @@ use super::weights::Weights;
 use super::work::Work;
 use crate::dice::arithmetic::{operate, power};
 use crate::dice::limits::Limit;
-use crate::dice::tree::{Branch, BranchKind, Expr, Faces, Function, Modifiers, Reference, Set, Source};
+use crate::dice::tree::{Branch, BranchKind, Branched, Expr, Faces, Function, Modifiers, Set, Source};
 use crate::dice::validator::Scope;
 use crate::dice::{Error, ErrorKind, Limits, Rounding};
 
@@ -38,16 +38,16 @@ pub(super) fn unsupported(statement: &Expr) -> Option<(&Expr, &'static str)> {
 fn obstacle(expr: &Expr) -> Option<&'static str> {
     match expr {
         Expr::Text(_) | Expr::TextList(_) => Some("texts"),
-        Expr::Repeat { .. } => Some("`repeat`, which gives a list"),
-        Expr::Reference(Reference { item: Some(_), .. }) => Some("single dice of an earlier statement"),
+        Expr::Repeat(_) => Some("`repeat`, which gives a list"),
+        Expr::Reference(reference) if reference.item.is_some() => Some("single dice of an earlier statement"),
         Expr::Set(set) => set_obstacle(set),
-        Expr::Branched { subject, branches } => branches.iter().enumerate().find_map(|(index, branch)| {
+        Expr::Branched(branched) => branched.branches.iter().enumerate().find_map(|(index, branch)| {
             let scoped = branch.cases.iter().any(|(condition, _)| condition.scope != Scope::Value);
             // With both results given, the subject's value is not needed along with its dice.
             let is_plain_if = index == 0 && branch.cases.len() == 1 && branch.otherwise.is_some();
             if branch.kind == BranchKind::EveryCase {
                 Some("`S[…]`, which gives a list; `S^[…]` gives a number")
-            } else if scoped && !(is_plain_if && is_arithmetic(subject)) {
+            } else if scoped && !(is_plain_if && is_arithmetic(&branched.subject)) {
                 Some("`all:`, `any:` or `total:` in a branch, except as in `x i[any:6]{a}{b}`")
             } else {
                 None
@@ -79,7 +79,7 @@ fn set_obstacle(Set { source, modifiers }: &Set) -> Option<&'static str> {
 fn is_arithmetic(expr: &Expr) -> bool {
     match expr {
         Expr::Set(_) => true,
-        Expr::Branched { .. } => false,
+        Expr::Branched(_) => false,
         _ => children(expr).into_iter().all(is_arithmetic),
     }
 }
@@ -97,8 +97,8 @@ impl Given<'_> {
             Expr::Number(number) => Weights::certain(*number, work),
             Expr::Reference(reference) => Weights::certain(self.totals[reference.statement - 1], work),
             Expr::Negate(operand) => self.total(operand, work)?.map(work, |value| Ok(-value)),
-            Expr::Power { base, exponent } => {
-                let (base, exponent) = (self.total(base, work)?, self.total(exponent, work)?);
+            Expr::Power(raised) => {
+                let (base, exponent) = (self.total(&raised.base, work)?, self.total(&raised.exponent, work)?);
                 base.pair(&exponent, work, |base, exponent| {
                     power(*base, *exponent, self.rounding).map_err(can_fail)
                 })
@@ -110,23 +110,24 @@ impl Given<'_> {
                     })
                 })
             }
-            Expr::Call(function, arguments) => self.inside(expr).call(*function, arguments, work),
+            Expr::Call(call) => self.inside(expr).call(call.function, &call.arguments, work),
             Expr::Set(set) => {
                 let Modifiers { successes, failures, .. } = &*set.modifiers;
                 let goal = Goal { successes: successes.as_ref(), failures: failures.as_ref() };
                 self.worth(self.score(set, goal, work)?, goal, work)
             }
-            Expr::Branched { subject, branches } => {
+            Expr::Branched(branched) => {
+                let Branched { subject, branches } = &**branched;
                 let total = self.total(subject, work)?;
                 branches.iter().try_fold(total, |total, branch| self.branch(subject, total, branch, work))
             }
-            Expr::Text(_) | Expr::TextList(_) | Expr::Repeat { .. } => unreachable!("refused as unsupported"),
+            Expr::Text(_) | Expr::TextList(_) | Expr::Repeat(_) => unreachable!("refused as unsupported"),
         }
     }
 
     fn inside(self, expr: &Expr) -> Self {
         match expr {
-            Expr::Call(function, _) => Self { rounding: self.rounding.inside(*function), ..self },
+            Expr::Call(call) => Self { rounding: self.rounding.inside(call.function), ..self },
             _ => self,
         }
     }

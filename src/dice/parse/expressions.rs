@@ -4,7 +4,7 @@ use super::conditions::Place;
 use super::texts::opens_text;
 use super::{Cursor, Parser, integer};
 use crate::dice::Error;
-use crate::dice::tree::{Branch, BranchKind, Expr, Function, Operator, Reference};
+use crate::dice::tree::{Branch, BranchKind, Expr, Function, Operator};
 
 impl Parser<'_> {
     pub(super) fn expr(&mut self) -> Result<Expr, Error> {
@@ -72,8 +72,7 @@ impl Parser<'_> {
     fn power(&mut self, primary: Expr, start: usize) -> Result<Expr, Error> {
         let base = self.postfix(primary, start)?;
         let Some(sign) = ["^", "**"].into_iter().find(|sign| self.cursor.sees(sign)) else { return Ok(base) };
-        let base = Box::new(integer(base, start)?);
-        Ok(Expr::Power { base, exponent: Box::new(self.operand_of(sign)?) })
+        Ok(Expr::power(integer(base, start)?, self.operand_of(sign)?))
     }
 
     fn postfix(&mut self, mut operand: Expr, start: usize) -> Result<Expr, Error> {
@@ -119,7 +118,7 @@ impl Parser<'_> {
     }
 
     /// A number or parenthesis is the count of dice or of a text list that follow it.
-    #[inline]
+    #[inline(always)]
     fn after_count(&mut self, count: Expr, start: usize) -> Result<Expr, Error> {
         if !(self.may_continue()? && self.at_counted()) || (self.aided && self.last_advantage().is_some()) {
             return Ok(count);
@@ -141,7 +140,7 @@ impl Parser<'_> {
             self.cursor.advance(1);
             item = Some(self.closed(|parser| parser.cursor.number())? as usize);
         }
-        Ok(Expr::Reference(Reference { statement, item }))
+        Ok(Expr::reference(statement, item))
     }
 
     fn call(&mut self, name: &'static str) -> Result<Expr, Error> {
@@ -157,7 +156,7 @@ impl Parser<'_> {
                 start,
                 format!("`{name}` takes two or more numbers, as in `{name}(1d6, 3)`"),
             )),
-            (Function::Min | Function::Max, _) | (_, 1) => Ok(Expr::Call(function, arguments)),
+            (Function::Min | Function::Max, _) | (_, 1) => Ok(Expr::call(function, arguments)),
             _ => Err(Error::invalid(start, format!("`{name}` takes one number, as in `{name}(1d6/2)`"))),
         }
     }
@@ -171,9 +170,7 @@ impl Parser<'_> {
             )
         };
         match <[Expr; 2]>::try_from(self.bracketed(["(", ")"], |parser| parser.list(argument))?) {
-            Ok([body, count]) if count.written() != Some(0) => {
-                Ok(Expr::Repeat { body: Box::new(body), count: Box::new(count) })
-            }
+            Ok([body, count]) if count.written() != Some(0) => Ok(Expr::repeat(body, count)),
             _ => {
                 Err(Error::invalid(start, "`repeat` takes a roll and a count from 1, as in `repeat(3d6, 6)`"))
             }

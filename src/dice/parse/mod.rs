@@ -63,7 +63,7 @@ fn read_checked(
     let parsed = parse(input, language, settings, &mut Macros::default(), 0, reading)?;
     let surely_fits = settings.limits.allows(Limit::Expanded, input.len() as u64 * GROWTH);
     if settings.mode == Mode::Stored || (surely_fits && !parsed.is_rewritten) {
-        check::pool(&reading.statements, settings.limits)
+        check::pool(reading, settings.limits)
     } else {
         settings.check_storable(reading)
     }
@@ -110,6 +110,7 @@ fn parse(
         expanded: 0,
         is_rewritten: false,
     };
+    parser.cursor.advance(0);
     if let Some(title) = pasted.title {
         parser.comment(1, title);
     }

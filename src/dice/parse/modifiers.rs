@@ -143,6 +143,7 @@ impl Parser<'_> {
         !matches!(self.cursor.peek(), 0 | b'+' | b'-' | b'*' | b'/' | b')' | b',')
     }
 
+    #[inline(never)]
     pub(super) fn modifiers(&mut self, set: &mut Set, spelling: &mut Spelling) -> Result<(), Error> {
         let start = spelling.start;
         while self.may_continue()?

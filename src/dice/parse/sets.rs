@@ -32,6 +32,7 @@ impl Parser<'_> {
         self.set(source, start)
     }
 
+    #[inline(never)]
     fn custom(&mut self, count: Expr, start: usize) -> Result<Source, Error> {
         let name = self.cursor.name(0, b"_-")?;
         self.cursor.expect("}")?;

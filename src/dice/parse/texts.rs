@@ -31,7 +31,7 @@ impl Parser<'_> {
         })?;
         pieces.push(Piece::Literal(last));
         pieces.retain(|piece| !matches!(piece, Piece::Literal(literal) if literal.is_empty()));
-        Ok(Expr::Text(pieces))
+        Ok(Expr::text(pieces))
     }
 
     /// Reads from one quote to the other. Before each character, `intercept` may take something else.

@@ -1,5 +1,7 @@
 //! The modifiers that draw: rerolls, unique dice, explosions and all-the-same.
 
+use std::iter;
+
 use rustc_hash::FxHashSet;
 
 use super::{Cause, Fault, Run, TracedDie};
@@ -144,7 +146,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw_face(&mut self, dice: &Prepared) -> Result<i64, Cause> {
         if dice.is_weighted_fudge {
             return self.draw(6, |face| i64::from(face == 6) - i64::from(face == 1));
@@ -153,7 +155,7 @@ impl Run<'_> {
     }
 
     /// The only use of chance. `value_of` turns a face from 1 to `sides` into what it stands for.
-    #[inline]
+    #[inline(always)]
     pub(super) fn draw(&mut self, sides: u32, value_of: impl FnOnce(u32) -> i64) -> Result<i64, Cause> {
         let face = (self.draw)(sides).ok_or(Cause::NoDraw { sides })?;
         let value = value_of(face);
@@ -167,8 +169,9 @@ impl Run<'_> {
     pub(super) fn add_die(&mut self, value: i64) -> &mut TracedDie {
         let (drawn, identity) = (self.trace.faces.len(), self.trace.dice.len());
         let die =
-            TracedDie { value, natural: value, draws: drawn - 1..drawn, identity, ..TracedDie::default() };
-        self.trace.dice.push(die);
+            || TracedDie { value, natural: value, draws: drawn - 1..drawn, identity, ..TracedDie::default() };
+        // Unlike `push`, this builds the die in its place.
+        self.trace.dice.extend(iter::once_with(die));
         &mut self.trace.dice[identity]
     }
 }

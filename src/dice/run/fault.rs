@@ -63,7 +63,9 @@ impl Fault {
     }
 }
 
+/// Aligned like the integer that it shares a `Result` with, which is then much quicker to pass on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(align(8))]
 pub(crate) enum Cause {
     Fault(Fault),
     /// The source of chance gave no face.

@@ -12,6 +12,7 @@ use crate::dice::tree::{Keep, Modifiers, Occurrences, Sort};
 use crate::dice::validator::{Condition, Scope};
 
 /// Gives the set's worth. `bounds` are the lowest and highest face, if its dice were drawn.
+#[inline(never)]
 pub(super) fn apply(
     dice: &mut [TracedDie],
     modifiers: &Modifiers,

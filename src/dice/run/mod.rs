@@ -55,21 +55,15 @@ enum Value {
     Joined(Vec<Item>),
 }
 
-impl From<Value> for Output {
-    #[inline]
-    fn from(value: Value) -> Self {
-        match value {
-            Value::Integer(integer) => Self::Integer(integer),
-            Value::Text(text) => Self::Text(text),
-            Value::List(items) => Self::List(items),
-            Value::Joined(items) => Self::Text(items.iter().map(Item::to_string).collect()),
-        }
-    }
-}
-
 impl Value {
+    #[inline(always)]
     fn output(&self) -> Output {
-        self.clone().into()
+        match self {
+            Self::Integer(integer) => Output::Integer(*integer),
+            Self::Text(text) => Output::Text(text.clone()),
+            Self::List(items) => Output::List(items.clone()),
+            Self::Joined(items) => Output::Text(items.iter().map(Item::to_string).collect()),
+        }
     }
 
     fn splice_into(self, list: &mut Vec<Item>) {
@@ -95,10 +89,12 @@ struct Run<'a> {
     draw: &'a mut dyn FnMut(u32) -> Option<u32>,
     trace: &'a mut Trace,
     spent: [u64; Limit::ALL.len()],
+    /// It needs neither `pile` nor `counted`.
+    is_plain: bool,
     /// The counting dice of each finished statement, then those of the expression so far.
-    pile: SmallVec<[usize; 12]>,
+    pile: Vec<usize>,
     /// The counting dice of every finished set.
-    counted: SmallVec<[usize; 12]>,
+    counted: Vec<usize>,
     /// The part of `counted` that a lone `@` means.
     previous: Range<usize>,
     sets_finished: usize,
@@ -119,8 +115,9 @@ impl<'a> Run<'a> {
             draw,
             trace,
             spent: [0; _],
-            pile: SmallVec::new(),
-            counted: SmallVec::new(),
+            is_plain: pool.is_plain(),
+            pile: Vec::new(),
+            counted: Vec::new(),
             previous: 0..0,
             sets_finished: 0,
             finished: Vec::new(),
@@ -134,11 +131,11 @@ impl<'a> Run<'a> {
         while let Some(statement) = statements.split_off_first() {
             let start = self.pile.len();
             let value = self.value(statement)?;
+            self.trace.outputs.push(value.output());
             if !statements.is_empty() {
                 let dice = Some(self.settle_pile(start));
-                self.finished.push(Finished { value: value.clone(), dice });
+                self.finished.push(Finished { value, dice });
             }
-            self.trace.outputs.push(value.into());
         }
         Ok(())
     }
@@ -239,10 +236,11 @@ impl<'a> Run<'a> {
                 (result, Detail::Plain)
             }
             Expr::Negate(operand) => (-self.integer(operand)?, Detail::Plain),
-            Expr::Power { base, exponent } => {
-                (power(self.integer(base)?, self.integer(exponent)?, self.rounding)?, Detail::Plain)
-            }
-            Expr::Call(function, arguments) => (self.call(*function, arguments)?, Detail::Plain),
+            Expr::Power(raised) => (
+                power(self.integer(&raised.base)?, self.integer(&raised.exponent)?, self.rounding)?,
+                Detail::Plain,
+            ),
+            Expr::Call(call) => (self.call(call.function, &call.arguments)?, Detail::Plain),
             _ => {
                 let Value::Integer(integer) = self.evaluate(expr)? else {
                     return Err(Fault::NotAnInteger.into());
@@ -256,20 +254,20 @@ impl<'a> Run<'a> {
 
     fn evaluate(&mut self, expr: &Expr) -> Result<Value, Cause> {
         let (value, detail) = match expr {
-            Expr::Branched { subject, branches } => return self.branches(expr, subject, branches),
+            Expr::Branched(whole) => return self.branches(expr, &whole.subject, &whole.branches),
             Expr::Set(set) if let Some(start) = self.given_dice(&set.source)? => {
                 self.given_set(set, start)?
             }
             Expr::TextList(list) => self.text_list(list)?,
-            Expr::Text(pieces) => (Value::Text(self.text(pieces)?), Detail::Plain),
-            Expr::Reference(reference) => (self.reference(*reference)?, Detail::Plain),
-            Expr::Repeat { body, count } => (self.repeat(body, count)?, Detail::Repeat),
+            Expr::Text(text) => (Value::Text(self.text(&text.pieces)?), Detail::Plain),
+            Expr::Reference(reference) => (self.reference(**reference)?, Detail::Plain),
+            Expr::Repeat(repeat) => (self.repeat(&repeat.body, &repeat.count)?, Detail::Repeat),
             Expr::Set(_)
             | Expr::Number(_)
             | Expr::Chain(_)
             | Expr::Negate(_)
-            | Expr::Power { .. }
-            | Expr::Call(..) => {
+            | Expr::Power(_)
+            | Expr::Call(_) => {
                 return self.integer(expr).map(Value::Integer);
             }
         };

@@ -72,18 +72,21 @@ impl Run<'_> {
     /// Ends the set that began at `start`, and gives its dice.
     #[inline]
     fn finish_set(&mut self, start: usize, becomes_previous: bool) -> Range<usize> {
-        let counted_before = self.counted.len();
-        for (die, place) in self.trace.dice[start..].iter().zip(start..) {
-            if die.counts() {
-                self.counted.push(place);
-                self.pile.push(place);
-            }
+        if !self.is_plain {
+            self.keep_at_hand(start, becomes_previous);
         }
+        start..self.trace.dice.len()
+    }
+
+    #[inline(never)]
+    fn keep_at_hand(&mut self, start: usize, becomes_previous: bool) {
+        let counted_before = self.counted.len();
+        self.counted.extend((start..self.trace.dice.len()).filter(|&die| self.trace.dice[die].counts()));
+        self.pile.extend_from_slice(&self.counted[counted_before..]);
         if becomes_previous {
             self.previous = counted_before..self.counted.len();
         }
         self.sets_finished += 1;
-        start..self.trace.dice.len()
     }
 
     /// The output of a set of dice with no values. None for any other set.

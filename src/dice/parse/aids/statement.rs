@@ -114,10 +114,13 @@ impl Parser<'_> {
     }
 
     /// An advantage that ends the statement, but for a comparison, and where it stops.
+    #[inline]
     pub(in crate::dice::parse) fn last_advantage(&self) -> Option<(bool, usize)> {
-        if self.cursor.peek_at(1).is_ascii_digit() {
-            return None;
-        }
+        if self.cursor.peek_at(1).is_ascii_digit() { None } else { self.find_last_advantage() }
+    }
+
+    #[inline(never)]
+    fn find_last_advantage(&self) -> Option<(bool, usize)> {
         let mut ahead = self.cursor.fork();
         let highest = self.advantage_phrase(&mut ahead)?;
         let end = ahead.token_end;
@@ -209,11 +212,11 @@ fn leading_d20(expr: &mut Expr) -> Option<&mut Set> {
         Expr::Chain(chain) => std::iter::once(&mut chain.first)
             .chain(chain.rest.iter_mut().map(|(_, operand)| operand))
             .find_map(leading_d20),
-        Expr::Call(_, arguments) => arguments.iter_mut().find_map(leading_d20),
-        Expr::Negate(inner)
-        | Expr::Power { base: inner, .. }
-        | Expr::Repeat { body: inner, .. }
-        | Expr::Branched { subject: inner, .. } => leading_d20(inner),
+        Expr::Call(call) => call.arguments.iter_mut().find_map(leading_d20),
+        Expr::Negate(inner) => leading_d20(inner),
+        Expr::Power(power) => leading_d20(&mut power.base),
+        Expr::Repeat(repeat) => leading_d20(&mut repeat.body),
+        Expr::Branched(branched) => leading_d20(&mut branched.subject),
         Expr::Number(_) | Expr::Text(_) | Expr::Reference(_) | Expr::TextList(_) => None,
     }
 }

@@ -8,8 +8,8 @@ use crate::dice::validator::{Condition, Logic, Scope, Validator};
 /// Whether Rolisteam's `S` sees one number there. It would judge several dice one by one.
 pub(crate) fn can_switch_on(subject: &Expr) -> bool {
     match subject {
-        Expr::Call(Function::Floor | Function::Ceil | Function::Round, arguments) => {
-            can_switch_on(&arguments[0])
+        Expr::Call(call) if matches!(call.function, Function::Floor | Function::Ceil | Function::Round) => {
+            can_switch_on(&call.arguments[0])
         }
         Expr::Set(set) => {
             set.modifiers.counts()

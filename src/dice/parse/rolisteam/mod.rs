@@ -12,7 +12,7 @@ pub(crate) use self::conditions::can_switch_on;
 use super::expressions::function_name;
 use super::texts::{list_opening, opens_text};
 use super::{Parser, integer, quote};
-use crate::dice::tree::{Expr, Function, Modifiers, Operator, Piece, Reference, Source, Unique};
+use crate::dice::tree::{Expr, Function, Modifiers, Operator, Piece, Source, Unique};
 use crate::dice::{Error, Notice};
 
 pub(super) fn pool(parser: &mut Parser) -> Result<(), Error> {
@@ -173,7 +173,7 @@ impl Reader<'_, '_> {
             let operator = if matches!(sign, b'*' | b'x') { Operator::Multiply } else { Operator::Divide };
             left = integer(left, start)?.binary(operator, self.number_from(Self::signed)?);
             if sign == b'|' {
-                left = Expr::Call(Function::Floor, vec![left]);
+                left = Expr::call(Function::Floor, vec![left]);
             }
         }
         Ok(left)
@@ -188,10 +188,7 @@ impl Reader<'_, '_> {
         if !self.parser.cursor.sees("**") {
             return Ok(base);
         }
-        Ok(Expr::Power {
-            base: Box::new(integer(base, start)?),
-            exponent: Box::new(self.nested(["**", ""], operand)?),
-        })
+        Ok(Expr::power(integer(base, start)?, self.nested(["**", ""], operand)?))
     }
 
     fn operand(&mut self) -> Result<Expr, Error> {
@@ -249,7 +246,7 @@ impl Reader<'_, '_> {
         let start = self.at();
         let statement = statement_number(self.parser)?;
         if !self.at_operator() {
-            return Ok(Expr::Reference(Reference { statement, item: None }));
+            return Ok(Expr::reference(statement, None));
         }
         let source = Source::Statements { numbers: vec![statement], merge: false };
         self.set(source, Modifiers::default(), self.earlier[statement - 1], start)
@@ -276,7 +273,7 @@ impl Reader<'_, '_> {
 
     fn text(&mut self) -> Result<Expr, Error> {
         let text = self.parser.text()?;
-        if matches!(&text, Expr::Text(pieces) if pieces.contains(&Piece::SubjectDice)) {
+        if matches!(&text, Expr::Text(text) if text.pieces.contains(&Piece::SubjectDice)) {
             self.approximate("Rolisteam's `%2` shows the dice of all statements, and here those of one");
         }
         Ok(text)
@@ -311,7 +308,7 @@ impl Reader<'_, '_> {
         {
             self.divisions = self.divisions.saturating_sub(1);
         }
-        Ok(Expr::Call(function, arguments))
+        Ok(Expr::call(function, arguments))
     }
 
     fn repeat(&mut self) -> Result<Expr, Error> {
@@ -320,7 +317,7 @@ impl Reader<'_, '_> {
         let start = self.at();
         match self.number_from(Self::forgetting_sets)? {
             Expr::Number(0) => Err(Error::invalid(start, "`repeat` takes a count from 1")),
-            count => Ok(Expr::Repeat { body: Box::new(body), count: Box::new(count) }),
+            count => Ok(Expr::repeat(body, count)),
         }
     }
 
@@ -336,7 +333,7 @@ impl Reader<'_, '_> {
 /// Takes a number or `$n` in a value list.
 fn member(parser: &mut Parser) -> Result<Expr, Error> {
     Ok(match parser.cursor.peek() {
-        b'$' => Expr::Reference(Reference { statement: statement_number(parser)?, item: None }),
+        b'$' => Expr::reference(statement_number(parser)?, None),
         _ if parser.cursor.eat("-") => Expr::Negate(Box::new(Expr::Number(parser.cursor.number()?))),
         _ => Expr::Number(parser.cursor.number()?),
     })
