@@ -148,15 +148,14 @@ impl Owner {
     async fn load(&mut self) -> Result<&mut Hosted, Problem> {
         if self.needs_loading() {
             let (id, store, key) = (self.id, Arc::clone(&self.shared.store), Arc::clone(&self.shared.key));
-            let load =
-                move || Loaded::load(id, &*store, key, rand::make_rng()).map(|found| found.map(Box::new));
+            let load = move || Loaded::load(id, &*store, key, rand::make_rng());
             let loaded = spawn_blocking(load).await.map_err(|_| Problem::internal())??;
             if let (Some(hosted), Some(loaded)) = (&self.hosted, &loaded) {
                 hosted.loaded.check_not_shortened(loaded.tree.size())?;
             }
             self.hosted = loaded.map(|loaded| match self.hosted.take() {
-                Some(hosted) => Box::new(hosted.with(*loaded)),
-                None => Box::new(Hosted::new(*loaded, &self.shared)),
+                Some(hosted) => Box::new(hosted.with(loaded)),
+                None => Box::new(Hosted::new(loaded, &self.shared)),
             });
         }
         self.hosted.as_deref_mut().ok_or_else(Problem::no_session)

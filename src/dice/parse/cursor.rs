@@ -58,9 +58,10 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    /// It rests on the first token only after `advance(0)`.
     pub fn new(text: &'a str, signs: &'a [u8]) -> Self {
-        Self { text, signs, at: 0, next: 0, token_end: 0, comments: Vec::new() }
+        let mut cursor = Self { text, signs, at: 0, next: 0, token_end: 0, comments: Vec::new() };
+        cursor.advance(0);
+        cursor
     }
 
     /// A cursor for looking ahead.

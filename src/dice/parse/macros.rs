@@ -69,8 +69,11 @@ impl Parser<'_> {
         self.cursor.peek() == b'$' && self.cursor.peek_at(1).is_ascii_lowercase()
     }
 
-    /// Reads the macro that opens the input, if it has several statements. False if it has one.
+    /// Reads an input that opens with a macro of several statements. False if it does not.
     pub(super) fn whole_macro(&mut self) -> Result<bool, Error> {
+        if !self.at_macro() {
+            return Ok(false);
+        }
         let position = self.cursor.at;
         let name = self.cursor.fork().name(1, b"_")?;
         if self.find_macro(&name, position)?.statements.len() == 1 {

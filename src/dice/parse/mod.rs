@@ -110,7 +110,6 @@ fn parse(
         expanded: 0,
         is_rewritten: false,
     };
-    parser.cursor.advance(0);
     if let Some(title) = pasted.title {
         parser.comment(1, title);
     }
@@ -152,7 +151,7 @@ struct Statement {
 
 impl Parser<'_> {
     fn pool(&mut self) -> Result<(), Error> {
-        if self.at_macro() && self.whole_macro()? {
+        if self.whole_macro()? {
             return Ok(());
         }
         loop {

@@ -18,7 +18,7 @@ use crate::dice::{Error, Notice};
 pub(super) fn pool(parser: &mut Parser) -> Result<(), Error> {
     parser.is_rewritten = true;
     parser.cursor.eat("!");
-    if parser.at_macro() && parser.whole_macro()? {
+    if parser.whole_macro()? {
         return Ok(());
     }
     Reader { parser, previous: None, sets: Vec::new(), earlier: Vec::new(), merge_at: None, divisions: 0 }
