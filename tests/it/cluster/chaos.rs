@@ -6,44 +6,44 @@ use std::process::{Child, Command};
 use serde_json::json;
 
 use super::{nodes, seats};
-use crate::harness::{Postgres, Server, Witness, eventually, free_port, get, post, request};
+use crate::harness::{Crowd, Postgres, Server, eventually, free_port, get, post, request};
 
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn three_nodes_race_through_a_kill_a_freeze_and_a_failover() {
     let [primary, standby, other_standby] = Postgres::with_standbys();
     let mut nodes = nodes::<3>(&[&primary, &standby, &other_standby]);
-    let (sessions, witness) = ([(); 2].map(|()| seats(&nodes, json!({})).to_vec()), Witness::default());
+    let (sessions, crowd) = ([(); 2].map(|()| seats(&nodes, json!({})).to_vec()), Crowd::default());
     // The frozen node gets players of its own, so that it cannot hold up all of them.
     let elsewhere = sessions.each_ref().map(|seats| vec![seats[0].clone(), seats[2].clone()]);
-    witness.during(&sessions, Witness::roll, || {
-        witness.during(&elsewhere, Witness::roll, || {
-            witness.wait_for(300);
+    crowd.during(&sessions, Crowd::roll, || {
+        crowd.during(&elsewhere, Crowd::roll, || {
+            crowd.wait_for(300);
             nodes[0].kill();
-            witness.wait_for(200);
+            crowd.wait_for(200);
             nodes[0].restart();
 
             nodes[1].signal("STOP");
-            witness.wait_for(300);
+            crowd.wait_for(300);
             nodes[1].signal("CONT");
-            witness.wait_for(200);
+            crowd.wait_for(200);
 
             primary.signal("KILL");
             let received = |host: &&Postgres| {
                 host.sql("SELECT pg_last_wal_receive_lsn() - '0/0'").parse::<u64>().unwrap()
             };
             [&standby, &other_standby].into_iter().max_by_key(received).unwrap().promote();
-            witness.wait_for(300);
+            crowd.wait_for(300);
         });
     });
 
     for seat in sessions.iter().flatten() {
-        eventually("the node recovers", || (seat.send(Witness::roll(0)).status == 200).then_some(()));
-        witness.check(seat);
+        eventually("the node recovers", || (seat.send(Crowd::roll(0)).status == 200).then_some(()));
+        crowd.check(seat);
     }
     let races: f64 = nodes.iter().map(|node| node.metric("astragal_races_lost_total")).sum();
     assert!(races > 0.0 && !nodes.iter().any(|node| node.log().contains("hunter2")));
-    println!("{} receipts survived, with {races} races lost", witness.acknowledged());
+    println!("{} receipts survived, with {races} races lost", crowd.acknowledged());
 }
 
 #[test]
@@ -62,11 +62,11 @@ fn while_the_database_is_away_commands_get_503_and_afterwards_the_node_recovers(
     for (key, begin, end) in outages {
         let size = table.size();
         begin();
-        table.send_once(key, Witness::roll(0)).refused(503, "store_unavailable");
+        table.send_once(key, Crowd::roll(0)).refused(503, "store_unavailable");
         assert_eq!((get(&ready).status, get(&format!("{}/healthz", node.url)).status), (503, 200), "{key}");
         end();
         eventually("the node is ready", || (get(&ready).status == 200).then_some(()));
-        assert_eq!(table.send_once(key, Witness::roll(0)).ok()["event"]["seq"], size, "{key}");
+        assert_eq!(table.send_once(key, Crowd::roll(0)).ok()["event"]["seq"], size, "{key}");
     }
 }
 
@@ -102,8 +102,7 @@ fn after_a_failover_to_a_standby_that_lagged_no_old_link_is_spent() {
             assert_eq!(eventually("the checkpoint is taken", show).json["in_log"], false);
         }
         for (table, lost) in tables.iter().zip(&lost) {
-            let roll =
-                || Some(table.send_once("again", Witness::roll(0))).filter(|reply| reply.status == 200);
+            let roll = || Some(table.send_once("again", Crowd::roll(0))).filter(|reply| reply.status == 200);
             assert_ne!(
                 eventually("a roll is logged", roll).json["event"]["draw"]["link"],
                 lost["event"]["draw"]["link"]
@@ -164,6 +163,6 @@ fn nginx_keeps_a_session_on_one_node_until_that_node_dies() {
 
     let rolls = |node: &Server| node.metric(r#"astragal_commands_total{result="ok",type="roll"}"#);
     nodes.iter_mut().find(|node| rolls(node) == 12.0).expect("one node has had every roll").kill();
-    let answer = || Some(table.send_once("after", Witness::roll(0))).filter(|reply| reply.status == 200);
+    let answer = || Some(table.send_once("after", Crowd::roll(0))).filter(|reply| reply.status == 200);
     assert_eq!(eventually("another node answers", answer).json["event"]["seq"], 15);
 }

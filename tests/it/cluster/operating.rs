@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{nodes, unstarted_node};
-use crate::harness::{Postgres, Server, Witness, astragal, get, run};
+use crate::harness::{Crowd, Postgres, Server, astragal, get, run};
 use crate::operator::{self, operate};
 
 #[test]
@@ -44,17 +44,17 @@ fn migrate(server: &Server, direction: &str, database: &Postgres, code: i32, wor
 #[ignore = "needs PostgreSQL"]
 fn a_server_moves_to_postgres_and_back_with_the_same_logs() {
     let (database, mut first, mut last) = (Postgres::alone(), Server::start(), Server::unstarted(&[]));
-    let (table, witness) = (first.table_with(json!({"visibility": "public"})), Witness::default());
-    let keyed = table.send_once("first", Witness::roll(0)).ok();
-    witness.during(&[vec![table.clone()]], Witness::roll, || witness.wait_for(1100));
+    let (table, crowd) = (first.table_with(json!({"visibility": "public"})), Crowd::default());
+    let keyed = table.send_once("first", Crowd::roll(0)).ok();
+    crowd.during(&[vec![table.clone()]], Crowd::roll, || crowd.wait_for(1100));
     let mut export = table.get("/export").text;
     let mut check = |server: &Server| {
         let table = table.at(&server.url);
         assert!(table.get("/export").text == export);
-        assert_eq!(table.send_once("first", Witness::roll(0)).ok()["event"], keyed["event"]);
+        assert_eq!(table.send_once("first", Crowd::roll(0)).ok()["event"], keyed["event"]);
         assert_eq!(get(&format!("{}/v1/sessions", server.url)).ok()["sessions"][0]["session"], table.id());
         table.roll("1d6");
-        witness.check(&table);
+        crowd.check(&table);
         export = table.get("/export").text;
     };
     let serve = ["serve", "--listen", "127.0.0.1:0"];

@@ -5,7 +5,7 @@ use std::thread;
 use serde_json::{Value, json};
 
 use super::{nodes, seats, unstarted_node};
-use crate::harness::{Postgres, Witness, eventually};
+use crate::harness::{Crowd, Postgres, eventually};
 use crate::operator::operate;
 
 #[test]
@@ -23,9 +23,8 @@ fn keys_tokens_nonces_and_ones_own_writes_hold_across_nodes() {
     let size = seats[0].size();
     thread::scope(|scope| {
         for seat in seats.iter().cycle().take(30) {
-            scope.spawn(move || {
-                assert_eq!(seat.send_once("once", Witness::roll(0)).ok()["event"]["seq"], size)
-            });
+            scope
+                .spawn(move || assert_eq!(seat.send_once("once", Crowd::roll(0)).ok()["event"]["seq"], size));
         }
     });
     assert_eq!(seats[1].size(), size + 1);
@@ -34,7 +33,7 @@ fn keys_tokens_nonces_and_ones_own_writes_hold_across_nodes() {
     let guest = seats[0].join("bo");
     guest.at(&nodes[1].url).roll("1d6");
     seats[2].send(json!({"type": "remove_player", "player": 2})).ok();
-    guest.at(&nodes[1].url).send(Witness::roll(0)).refused(401, "unauthorized");
+    guest.at(&nodes[1].url).send(Crowd::roll(0)).refused(401, "unauthorized");
 
     let keyless = unstarted_node(&[&database]);
     operate(&keyless, &["serve", "--listen", "127.0.0.1:0"], 2, "belongs to the key");
@@ -46,10 +45,10 @@ fn keys_tokens_nonces_and_ones_own_writes_hold_across_nodes() {
 fn reads_succeed_while_another_node_keeps_writing() {
     let database = Postgres::alone();
     let nodes = nodes(&[&database]);
-    let ([writer, reader], witness) = (seats(&nodes, json!({})), Witness::default());
-    witness.during(&[vec![writer]], Witness::roll, || {
-        while witness.acknowledged() < 500 {
-            let acknowledged = witness.acknowledged() as u64;
+    let ([writer, reader], crowd) = (seats(&nodes, json!({})), Crowd::default());
+    crowd.during(&[vec![writer]], Crowd::roll, || {
+        while crowd.acknowledged() < 500 {
+            let acknowledged = crowd.acknowledged() as u64;
             assert!(reader.size() >= acknowledged + 3);
         }
     });
@@ -100,7 +99,7 @@ fn a_turn_times_out_once_and_goes_on_doing_so_when_a_node_dies() {
     let turns: Vec<_> =
         of_type(&events, "turn_timeout").iter().map(|event| event["command"]["turn"].as_u64()).collect();
     assert!(turns.len() >= 2 && turns.is_sorted_by(|earlier, later| earlier < later), "{turns:?}");
-    Witness::default().check(&seats[2]);
+    Crowd::default().check(&seats[2]);
 }
 
 #[test]
@@ -128,6 +127,6 @@ fn a_factory_watched_on_two_nodes_ticks_once_and_outlives_either() {
     // Closing ends a factory that is ahead of its log.
     nodes[0].restart();
     seats[0].send(json!({"type": "close_session"})).ok();
-    seats.iter().for_each(|seat| Witness::default().check(seat));
+    seats.iter().for_each(|seat| Crowd::default().check(seat));
     assert!(nodes[1].terminate().success() && !nodes[1].log().contains("panicked"));
 }

@@ -5,7 +5,7 @@ use std::thread;
 use serde_json::json;
 
 use super::{nodes, seats};
-use crate::harness::{Postgres, Reply, Witness, eventually, get};
+use crate::harness::{Crowd, Postgres, Reply, eventually, get};
 use crate::operator::operate;
 
 const WAITING: &str = "FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
@@ -35,7 +35,7 @@ fn however_the_wait_for_a_standby_ends_nothing_is_shown_until_one_has_the_commit
         let seq = neighbour.size();
         standby.stop();
         thread::scope(|scope| {
-            scope.spawn(|| sender.send_once(key, Witness::roll(0)).refused(503, "store_unavailable"));
+            scope.spawn(|| sender.send_once(key, Crowd::roll(0)).refused(503, "store_unavailable"));
             await_a_commit(&primary);
             end_the_wait();
         });
@@ -44,8 +44,8 @@ fn however_the_wait_for_a_standby_ends_nothing_is_shown_until_one_has_the_commit
 
         nodes[2].restart();
         let asks: [&(dyn Fn() -> Reply + Sync); 7] = [
-            &|| sender.send_once(key, Witness::roll(0)),
-            &|| neighbour.send_once(key, Witness::roll(0)),
+            &|| sender.send_once(key, Crowd::roll(0)),
+            &|| neighbour.send_once(key, Crowd::roll(0)),
             &|| neighbour.get(&format!("/events/{seq}")),
             &|| newcomer.get("/export"),
             &|| newcomer.get("/state"),
@@ -64,12 +64,12 @@ fn however_the_wait_for_a_standby_ends_nothing_is_shown_until_one_has_the_commit
 
         standby.start();
         for seat in [&neighbour, &sender, &newcomer] {
-            let retry = || Some(seat.send_once(key, Witness::roll(0))).filter(|reply| reply.status == 200);
+            let retry = || Some(seat.send_once(key, Crowd::roll(0))).filter(|reply| reply.status == 200);
             assert_eq!(eventually("the retry succeeds", retry).json["event"]["seq"], seq, "{key}");
         }
     }
     assert!(nodes[0].log().contains("canceling wait for synchronous replication"), "{}", nodes[0].log());
-    Witness::default().check(&sender);
+    Crowd::default().check(&sender);
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_standby_that_is_named_later_is_waited_for() {
     database.set("synchronous_commit", "on");
     database.set("synchronous_standby_names", "absent");
     // PostgreSQL takes a moment to act on it.
-    eventually("a roll waits in vain", || (table.send(Witness::roll(0)).status == 503).then_some(()));
+    eventually("a roll waits in vain", || (table.send(Crowd::roll(0)).status == 503).then_some(()));
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_node_reads_its_own_commits_without_a_trial_write() {
     let before = version();
     for _ in 0..3 {
         table.roll("1d6");
-        Witness::default().check(&table);
+        Crowd::default().check(&table);
     }
     assert_eq!(version(), before);
 }

@@ -7,19 +7,19 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::{files_below, server_of_format_1, wait_until_healed};
-use crate::harness::{Server, Table, Witness, eventually, get};
+use crate::harness::{Crowd, Server, Table, eventually, get};
 use crate::operator::operate;
 
 /// A running server whose one session has events in both copies, and later ones in the journal.
 fn played(receipts: usize) -> (Server, Table) {
-    let (mut server, witness) = (Server::start(), Witness::default());
+    let (mut server, crowd) = (Server::start(), Crowd::default());
     let sessions = [vec![server.table()]];
     // After a restart sled has a snapshot too, and finds damage before that point only when it reads there.
     for _ in 0..2 {
-        witness.during(&sessions, Witness::roll, || witness.wait_for(receipts));
+        crowd.during(&sessions, Crowd::roll, || crowd.wait_for(receipts));
         server.restart();
     }
-    witness.during(&sessions, Witness::roll, || witness.wait_for(10));
+    crowd.during(&sessions, Crowd::roll, || crowd.wait_for(10));
     (server, sessions[0][0].clone())
 }
 
@@ -85,18 +85,18 @@ fn files_that_are_removed_under_a_running_server_are_written_again() {
     let table = server.table();
     server.restart();
     let everything = ["sled", "archive", "journal-a", "journal-b", "high-water", "identity"];
-    let witness = Witness::default();
+    let crowd = Crowd::default();
     for names in [&["sled"][..], &["archive"], &["journal-a"], &["high-water"], &everything] {
         names.iter().for_each(|name| remove(&server.data().join(name)));
         let before = table.events();
-        witness.during(&[vec![table.clone()]], Witness::roll, || {
-            witness.wait_for(20);
+        crowd.during(&[vec![table.clone()]], Crowd::roll, || {
+            crowd.wait_for(20);
             wait_until_healed(&server);
         });
         assert!(server.log().contains("part of the store is damaged"));
         server.restart();
         assert!(table.events().starts_with(&before), "{names:?}");
-        witness.check(&table);
+        crowd.check(&table);
     }
 }
 
@@ -106,7 +106,7 @@ fn nothing_is_acknowledged_once_the_folder_is_gone() {
     let table = server.table();
     eventually("the folder is removed", || fs::remove_dir_all(server.data()).ok());
     for _ in 0..3 {
-        table.send(Witness::roll(0)).refused(503, "store_unavailable");
+        table.send(Crowd::roll(0)).refused(503, "store_unavailable");
         get(&format!("{}/readyz", server.url)).refused(503, "store_unavailable");
     }
 }

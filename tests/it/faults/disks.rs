@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::{check_frozen_events, has_turned, long_roll, server_of_format_1};
-use crate::harness::{Server, Witness, copy_folder, eventually, get, must};
+use crate::harness::{Crowd, Server, copy_folder, eventually, get, must};
 use crate::operator::operate;
 
 /// An ext4 image, mounted as a server's data folder.
@@ -90,24 +90,24 @@ fn rolls_and_large_events(number: u64) -> Value {
 #[test]
 #[ignore = "needs root"]
 fn power_cuts_lose_nothing() {
-    let (mut server, witness) = (Server::unstarted(&["--rate-limit", "0"]), Witness::default());
+    let (mut server, crowd) = (Server::unstarted(&["--rate-limit", "0"]), Crowd::default());
     let disk = Disk::under(&server, 512);
     server.restart();
     let options = json!({"factory": {"map": "procedural", "mode": "sandbox", "clock": "manual"}});
     let sessions = [(); 4].map(|()| vec![server.table_with(options.clone())]);
     disk.cut_power(&mut server);
     server.restart();
-    witness.during(&sessions, rolls_and_large_events, || {
+    crowd.during(&sessions, rolls_and_large_events, || {
         for round in 0..15 {
             if round % 7 == 6 {
-                witness.play_until("a flush starts", || has_turned(&server));
+                crowd.play_until("a flush starts", || has_turned(&server));
             }
-            witness.wait_for(10 + 3 * round);
+            crowd.wait_for(10 + 3 * round);
             disk.cut_power(&mut server);
             server.restart();
         }
     });
-    sessions.iter().for_each(|seats| witness.check(&seats[0]));
+    sessions.iter().for_each(|seats| crowd.check(&seats[0]));
     assert_eq!(fs::read_dir(server.data().join("sled/blobs")).unwrap().count(), 0);
     let largest = sessions
         .iter()
@@ -117,7 +117,7 @@ fn power_cuts_lose_nothing() {
     assert!(largest > Some(128 << 10), "an event must be large enough for sled to want a blob");
     println!(
         "{} receipts survived 16 power cuts; the largest event had {largest:?} bytes",
-        witness.acknowledged()
+        crowd.acknowledged()
     );
 }
 
@@ -130,8 +130,8 @@ fn a_full_disk_gives_503_until_there_is_room() {
     let (table, readiness) = (server.table(), || get(&format!("{}/readyz", server.url)));
 
     let (unwanted, ballast) = (server.table(), disk.fill());
-    assert!(table.send(Witness::roll(0)).headers.contains_key("retry-after"));
-    table.send(Witness::roll(0)).refused(503, "store_unavailable");
+    assert!(table.send(Crowd::roll(0)).headers.contains_key("retry-after"));
+    table.send(Crowd::roll(0)).refused(503, "store_unavailable");
     readiness().refused(503, "store_unavailable");
     assert_eq!(table.size(), 3);
     operate(&server, &["admin", "delete", unwanted.id(), "--yes"], 0, "");
@@ -145,13 +145,13 @@ fn a_full_disk_gives_503_until_there_is_room() {
 #[ignore = "needs root"]
 fn deleting_the_session_that_filled_the_disk_frees_its_room() {
     for is_running in [true, false] {
-        let (mut server, witness) = (Server::unstarted(&["--rate-limit", "0"]), Witness::default());
+        let (mut server, crowd) = (Server::unstarted(&["--rate-limit", "0"]), Crowd::default());
         let disk = Disk::under(&server, 96);
         server.restart();
         let (kept, greedy, empty) = (server.table(), server.table(), disk.free_megabytes());
         let receipt = kept.roll("1d20");
-        witness.during(&[vec![greedy.clone()]], long_roll, || {
-            witness.play_until("the disk is full", || server.metric("astragal_commit_failures_total") > 0.0);
+        crowd.during(&[vec![greedy.clone()]], long_roll, || {
+            crowd.play_until("the disk is full", || server.metric("astragal_commit_failures_total") > 0.0);
         });
         let (full, ballast) = (disk.free_megabytes(), disk.fill());
         if !is_running {
@@ -165,7 +165,7 @@ fn deleting_the_session_that_filled_the_disk_frees_its_room() {
         if !is_running {
             server.restart();
         }
-        eventually("it takes commands", || (kept.send(Witness::roll(1)).status == 200).then_some(()));
+        eventually("it takes commands", || (kept.send(Crowd::roll(1)).status == 200).then_some(()));
         server.restart();
         assert_eq!(kept.events()[3], receipt["event"]);
         greedy.get("").refused(404, "no_session");
@@ -175,22 +175,22 @@ fn deleting_the_session_that_filled_the_disk_frees_its_room() {
 #[test]
 #[ignore = "needs root"]
 fn a_disk_that_fills_at_any_moment_loses_nothing() {
-    let (mut server, witness) = (Server::unstarted(&["--rate-limit", "0"]), Witness::default());
+    let (mut server, crowd) = (Server::unstarted(&["--rate-limit", "0"]), Crowd::default());
     let disk = Disk::under(&server, 256);
     server.restart();
     let sessions = [(); 4].map(|()| vec![server.table()]);
     let refusals = || server.metric("astragal_commit_failures_total");
-    witness.during(&sessions, long_roll, || {
-        witness.play_until("a flush starts", || has_turned(&server));
+    crowd.during(&sessions, long_roll, || {
+        crowd.play_until("a flush starts", || has_turned(&server));
         for _ in 0..3 {
             let (before, ballast) = (refusals(), disk.fill());
             eventually("a write is refused", || (refusals() > before).then_some(()));
             drop(ballast);
-            witness.wait_for(50);
+            crowd.wait_for(50);
         }
     });
     server.restart();
-    sessions.iter().for_each(|seats| witness.check(&seats[0]));
+    sessions.iter().for_each(|seats| crowd.check(&seats[0]));
 }
 
 #[test]

@@ -7,19 +7,19 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::{check_frozen_events, has_turned, long_roll, server_of_format_1};
-use crate::harness::{Server, Witness, astragal, eventually};
+use crate::harness::{Crowd, Server, astragal, eventually};
 
 fn survive_kills(rounds: usize) {
-    let (mut server, witness, mut random) = (Server::start(), Witness::default(), StdRng::seed_from_u64(9));
+    let (mut server, crowd, mut random) = (Server::start(), Crowd::default(), StdRng::seed_from_u64(9));
     let sessions = [(); 4].map(|()| vec![server.table()]);
-    witness.during(&sessions, Witness::roll, || {
+    crowd.during(&sessions, Crowd::roll, || {
         for _ in 0..rounds {
-            witness.wait_for(random.random_range(1..60));
+            crowd.wait_for(random.random_range(1..60));
             server.restart();
         }
     });
-    sessions.iter().for_each(|seats| witness.check(&seats[0]));
-    println!("{} receipts survived {rounds} kills", witness.acknowledged());
+    sessions.iter().for_each(|seats| crowd.check(&seats[0]));
+    println!("{} receipts survived {rounds} kills", crowd.acknowledged());
 }
 
 #[test]
@@ -36,16 +36,16 @@ fn a_hundred_kills_lose_nothing() {
 #[test]
 #[ignore = "long"]
 fn kills_in_the_middle_of_a_flush_lose_nothing() {
-    let (mut server, witness) = (Server::start(), Witness::default());
+    let (mut server, crowd) = (Server::start(), Crowd::default());
     let sessions = [(); 4].map(|()| vec![server.table()]);
-    witness.during(&sessions, long_roll, || {
+    crowd.during(&sessions, long_roll, || {
         for receipts in [0, 30, 150] {
-            witness.play_until("the journal turns", || has_turned(&server));
-            witness.wait_for(receipts);
+            crowd.play_until("the journal turns", || has_turned(&server));
+            crowd.wait_for(receipts);
             server.restart();
         }
     });
-    sessions.iter().for_each(|seats| witness.check(&seats[0]));
+    sessions.iter().for_each(|seats| crowd.check(&seats[0]));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::{Child, Command, Stdio};
 
 use super::{check_frozen_events, long_roll, server_of_format_1, wait_until_healed};
-use crate::harness::{Server, Witness, astragal_under, eventually, must, run};
+use crate::harness::{Crowd, Server, astragal_under, eventually, must, run};
 
 const READS: &str = "read,pread64";
 const WRITES: &str = "write,pwrite64";
@@ -49,9 +49,9 @@ impl Drop for Injector {
 #[test]
 #[ignore = "needs strace"]
 fn no_failed_read_at_a_start_costs_an_event() {
-    let (mut server, witness) = (Server::start(), Witness::default());
+    let (mut server, crowd) = (Server::start(), Crowd::default());
     let sessions = [vec![server.table()]];
-    witness.during(&sessions, long_roll, || witness.wait_for(800));
+    crowd.during(&sessions, long_roll, || crowd.wait_for(800));
     let (table, mut failures) = (&sessions[0][0], 0);
     let (export, archived) = (table.get("/export").text, format!("archive/{}", table.id()));
     let others = ["journal-a", "archive/journal-a", "archive/catalog", "high-water", "identity", &archived];
@@ -104,12 +104,11 @@ fn no_failed_read_costs_an_event_while_sled_is_the_only_copy() {
 #[test]
 #[ignore = "needs strace"]
 fn a_running_server_outlives_a_spell_of_failed_reads() {
-    let (mut server, witness) = (Server::start(), Witness::default());
+    let (mut server, crowd) = (Server::start(), Crowd::default());
     let sessions = [vec![server.table()]];
     // More than sled's cache holds, so that an export reads its file.
-    witness.during(&sessions, long_roll, || {
-        witness.play_until("there are 12 MB", || witness.acknowledged() > 3000)
-    });
+    crowd
+        .during(&sessions, long_roll, || crowd.play_until("there are 12 MB", || crowd.acknowledged() > 3000));
     let (table, export) = (&sessions[0][0], sessions[0][0].get("/export").text);
     let archived = format!("archive/{}", table.id());
     for names in [&["sled/db"][..], &["sled/db", &archived]] {
@@ -130,12 +129,12 @@ fn a_running_server_outlives_a_spell_of_failed_reads() {
 #[test]
 #[ignore = "needs strace"]
 fn failed_writes_and_syncs_under_load_lose_nothing() {
-    let (mut server, witness) = (Server::start(), Witness::default());
+    let (mut server, crowd) = (Server::start(), Crowd::default());
     let sessions = [(); 2].map(|()| vec![server.table()]);
     let archived = format!("archive/{}", sessions[0][0].id());
     let journals = ["journal-a", "journal-b"];
     let mirrors = ["archive/journal-a", "archive/journal-b", "high-water"];
-    witness.during(&sessions, Witness::roll, || {
+    crowd.during(&sessions, Crowd::roll, || {
         for (calls, names) in [
             (WRITES, &journals[..]),
             (SYNCS, &journals),
@@ -155,7 +154,7 @@ fn failed_writes_and_syncs_under_load_lose_nothing() {
                 (injected(&server) > 0).then_some(())
             });
             drop(injector);
-            witness.wait_for(30);
+            crowd.wait_for(30);
             eventually("it has both copies", || {
                 (server.metric("astragal_store_degraded") == 0.0).then_some(())
             });
@@ -163,6 +162,6 @@ fn failed_writes_and_syncs_under_load_lose_nothing() {
         assert!(server.metric("astragal_store_damage_total") >= 6.0, "{}", server.log());
         server.restart();
     });
-    sessions.iter().for_each(|seats| witness.check(&seats[0]));
-    println!("{} receipts survived", witness.acknowledged());
+    sessions.iter().for_each(|seats| crowd.check(&seats[0]));
+    println!("{} receipts survived", crowd.acknowledged());
 }

@@ -1,21 +1,21 @@
 //! A real server on a real folder, and plain HTTP to it.
 
+mod crowd;
 mod http;
 mod postgres;
 mod server;
 mod table;
-mod witness;
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+pub use self::crowd::Crowd;
 pub use self::http::{Feed, Reply, get, post, request};
 pub use self::postgres::{Postgres, free_port};
 pub use self::server::Server;
 pub use self::table::Table;
-pub use self::witness::Witness;
 
 /// Far longer than anything takes. It only keeps a broken build from hanging.
 pub const PATIENCE: Duration = Duration::from_secs(120);

@@ -16,7 +16,7 @@ const PLAYERS: usize = 8;
 const RECEIPTS_AUDITED: usize = 40;
 
 #[derive(Default)]
-pub struct Witness {
+pub struct Crowd {
     /// By session.
     receipts: Mutex<BTreeMap<String, Vec<Value>>>,
     next_key: AtomicU64,
@@ -31,7 +31,7 @@ impl Drop for Stop<'_> {
     }
 }
 
-impl Witness {
+impl Crowd {
     pub fn roll(number: u64) -> Value {
         json!({"type": "roll", "expr": "4d6kh3", "client_seed": number.to_string()})
     }
