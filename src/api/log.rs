@@ -17,6 +17,8 @@ pub struct Page {
     pub from: Option<u64>,
     /// 100 by default; above 1,000 counts as 1,000. A page of large events holds fewer.
     pub limit: Option<NonZeroU32>,
+    /// What a live feed carries besides events, as names with commas between: `witnesses`.
+    pub also: Option<String>,
 }
 
 impl Page {

@@ -4,7 +4,7 @@ use std::future::ready;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::stream::{self, Stream, StreamExt};
+use futures_util::stream::{self, BoxStream, Stream, StreamExt};
 use tokio::sync::broadcast::error::RecvError;
 use tokio::sync::{broadcast, watch};
 
@@ -37,11 +37,13 @@ struct Feed {
 }
 
 impl Service {
-    /// Every event from `from` on, as it is stored. After a fault it ends, and the reader resumes.
+    /// Every event from `from` on, as it is stored, with the messages of `others` between. After a fault it ends,
+    /// and the reader resumes.
     pub async fn events(
         &self,
         caller: Caller,
         from: u64,
+        mut others: Vec<BoxStream<'static, Chunk>>,
     ) -> Result<impl Stream<Item = Chunk> + use<>, Problem> {
         let (service, session) = (self.clone(), caller.session);
         let follow = move |loaded: &mut Loaded| {
@@ -52,7 +54,8 @@ impl Service {
             Ok(Feed { service, caller, tail, access, tokens, account, next: from })
         };
         let feed = self.run_in_task(session, follow).await?;
-        Ok(self.live(stream::unfold(feed, |mut feed| async { Some((feed.next().await?, feed)) })))
+        others.push(stream::unfold(feed, |mut feed| async { Some((feed.next().await?, feed)) }).boxed());
+        Ok(self.live(merge(others)))
     }
 
     /// What `describe` makes of a game, at once and after it changes, with the messages of its players between. A
@@ -86,10 +89,7 @@ impl Service {
                 Some((chunk, (service, caller, account, changes, describe)))
             });
         // Either part ends when the caller's token does, and the whole stream with it.
-        let [states, messages] =
-            [states.boxed(), messages.boxed()].map(|part| part.map(Some).chain(stream::iter([None])));
-        let chunks = stream::select(states, messages).take_while(|item| ready(item.is_some()));
-        Ok(self.live(chunks.filter_map(|item| ready(item.flatten()))))
+        Ok(self.live(merge([states.boxed(), messages.boxed()]).filter_map(ready)))
     }
 
     /// The players' messages, with None where some were missed. `access` is that at which the caller was admitted.
@@ -132,7 +132,7 @@ impl Service {
     }
 
     /// Adds heartbeats, counts the stream, and ends it when the server drains.
-    fn live<S: Stream<Item = Chunk>>(&self, chunks: S) -> impl Stream<Item = Chunk> + use<S> {
+    pub(super) fn live<S: Stream<Item = Chunk>>(&self, chunks: S) -> impl Stream<Item = Chunk> + use<S> {
         let state = (Box::pin(chunks), self.0.draining.subscribe(), Counted::new(&self.metrics().feeds_open));
         let chunks = stream::unfold(state, |(mut chunks, mut draining, counted)| async {
             let chunk = tokio::select! {
@@ -144,6 +144,12 @@ impl Service {
         // Something at once, so that a proxy passes the headers on.
         stream::iter([comment()]).chain(chunks)
     }
+}
+
+/// The items of all the parts as they come, until one of the parts ends.
+pub(super) fn merge<T>(parts: impl IntoIterator<Item = BoxStream<'static, T>>) -> impl Stream<Item = T> {
+    let parts = parts.into_iter().map(|part| part.map(Some).chain(stream::iter([None])));
+    stream::select_all(parts).take_while(|item| ready(item.is_some())).filter_map(ready)
 }
 
 fn comment() -> Chunk {

@@ -1,9 +1,12 @@
 //! The log itself: events, receipts, proofs and the export.
 
+use std::collections::BTreeSet;
+
 use actix_web::http::header::{CONTENT_DISPOSITION, VARY};
 use actix_web::web::Bytes;
 use actix_web::{Either, HttpRequest, HttpResponse};
 use futures_util::TryStreamExt;
+use futures_util::stream::BoxStream;
 
 use crate::api::{
     CheckpointFound, Consistency, ConsistencyQuery, EventPage, Markup, Page, Problem, ReceiptFormat,
@@ -16,7 +19,7 @@ use crate::server::http::caller::{Query, Seq, Site, header};
 use crate::server::http::operation::{Access, Operation};
 use crate::server::http::reply::{EVENT_STREAM, Json, Reply, TEXT, embed, event_stream, text};
 use crate::server::pages::event_path;
-use crate::server::service::Caller;
+use crate::server::service::{Caller, Chunk};
 
 const JSON_LINES: &str = "application/x-ndjson";
 
@@ -67,7 +70,11 @@ async fn events(site: Site, request: HttpRequest, caller: Caller, Query(page): Q
     let from = page.from.unwrap_or(0);
     let mut response = if header(&request, "accept")?.is_some_and(|accept| accept.contains(EVENT_STREAM)) {
         let from = resumed_at(&request)?.unwrap_or(from);
-        event_stream(site.service.events(caller, from).await?)?
+        let mut others = Vec::new();
+        for name in BTreeSet::from_iter(page.also.iter().flat_map(|names| names.split_terminator(','))) {
+            others.push(other_messages(&site, caller.clone(), name).await?);
+        }
+        event_stream(site.service.events(caller, from, others).await?)?
     } else {
         let read = site.service.read_log(&caller, move |history| {
             let stored = history.page(from, Page::length(page.limit) as u64)?;
@@ -79,6 +86,19 @@ async fn events(site: Site, request: HttpRequest, caller: Caller, Query(page): Q
     };
     response.headers_mut().append(VARY, actix_web::http::header::HeaderValue::from_static("accept"));
     Ok(response)
+}
+
+/// What one name in `also` adds to a feed. A browser has few connections, so all that a page follows shares one.
+async fn other_messages(
+    site: &Site,
+    caller: Caller,
+    name: &str,
+) -> Result<BoxStream<'static, Chunk>, Problem> {
+    match name {
+        _ => Err(Problem::invalid_request(format!(
+            "in the query: `also` has no `{name}`; /docs lists its names"
+        ))),
+    }
 }
 
 fn resumed_at(request: &HttpRequest) -> Result<Option<u64>, Problem> {
