@@ -4,9 +4,11 @@
 //   #/join/SESSION/INVITE   an invitation
 //   #/seat/SESSION/TOKEN    a personal link, or a private game's link for spectators; then /KEY if the seat signs
 
+import { GAMES } from "./games/index.js";
 import { showHome } from "./home/home.js";
 import { acceptInvite, takeSeat } from "./home/links.js";
 import { onOptions, options } from "./lib/options.js";
+import { addRefusals } from "./lib/refusals.js";
 import { Frame } from "./session/frame.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
@@ -36,6 +38,7 @@ function applyOptions() {
   document.documentElement.classList.toggle("reduced-motion", options.reducedMotion);
 }
 
+for (const { name, refusals = {} } of GAMES) addRefusals(name, refusals);
 applyOptions();
 onOptions(applyOptions);
 addEventListener("hashchange", route);

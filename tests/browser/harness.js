@@ -24,7 +24,9 @@ const PATIENCE_MS = 60_000;
 
 /** A name for loopback that the browser does not count as secure, so it behaves as on a home network. */
 export const PLAIN_HOST = "astragal.test";
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
+export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+/** A small phone, each way up. */
+export const PHONES = { upright: PHONE, sideways: { ...PHONE, viewport: { width: 640, height: 360 } } };
 
 /** Chromium logs every refusal and lost connection of the API, which the client handles. */
 function isHandled(message) {

@@ -1,6 +1,6 @@
 // The server's public API, over fetch. Commands go through the package instead.
 
-import { sentence } from "./words.js";
+import { inPlayersWords } from "./refusals.js";
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Params */
 
@@ -10,7 +10,7 @@ const TIMEOUT_MS = 30_000;
 export class Problem extends Error {
   /** @param {{status: number, code: string, detail: string} & Record<string, any>} document */
   constructor({ status, code, detail, ...facts }) {
-    super(sentence(detail));
+    super(inPlayersWords(code, detail, facts));
     this.status = status;
     this.code = code;
     this.detail = detail;

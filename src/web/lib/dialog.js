@@ -1,8 +1,11 @@
 // Modal dialogs. The browser's own element traps the focus, closes on Escape and gives the focus back.
 
 import { el } from "./dom.js";
+import { raiseToasts } from "./toast.js";
 
 /** @typedef {import("./dom.js").Child} Child */
+
+const MOST_LOSSES_NAMED = 12;
 
 /**
  * Opens a dialog. Call `close()` on it to close it; it then leaves the page, after its `close` event.
@@ -12,14 +15,19 @@ import { el } from "./dom.js";
  */
 export function openDialog(title, content, { wide = false } = {}) {
   const closer = el("button", { class: "quiet", "aria-label": "Close", onclick: () => dialog.close() }, "✕");
+  const onclose = () => {
+    dialog.remove();
+    raiseToasts();
+  };
   const dialog = el(
     "dialog",
-    { class: wide && "wide", "aria-label": title, onclose: () => dialog.remove() },
+    { class: wide && "wide", "aria-label": title, onclose },
     el("header", {}, el("h2", {}, title), closer),
     el("div", { class: "dialog-body stack" }, content),
   );
   document.body.append(dialog);
   dialog.showModal();
+  raiseToasts();
   return dialog;
 }
 
@@ -59,10 +67,14 @@ export function openForm(title, fields, verb, submit) {
  * @param {string} title
  * @param {string} consequence
  * @param {string} verb
+ * @param {string[]} [losses] What would go, each by name.
  * @returns {Promise<boolean>}
  */
-export function confirm(title, consequence, verb) {
+export function confirm(title, consequence, verb, losses = []) {
+  const named = losses.slice(0, MOST_LOSSES_NAMED).map((loss) => el("li", {}, loss));
+  const rest = losses.length > named.length && el("li", {}, `and ${losses.length - named.length} more`);
+  const words = [el("p", {}, consequence), losses.length > 0 && el("ul", { class: "losses" }, named, rest)];
   return new Promise((resolve) => {
-    openForm(title, el("p", {}, consequence), verb, () => resolve(true)).addEventListener("close", () => resolve(false));
+    openForm(title, words, verb, () => resolve(true)).addEventListener("close", () => resolve(false));
   });
 }

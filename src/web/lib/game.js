@@ -1,8 +1,9 @@
 // What the shell knows of a game. Each folder in `games/` describes itself so in its `game.js`.
 
 /** @import {Keys} from "./keys.js" */
+/** @import {Refusals} from "./refusals.js" */
 /** @import {Seat} from "./seats.js" */
-/** @import {Table, Tagged} from "./table.js" */
+/** @import {LogEvent, Table, Tagged} from "./table.js" */
 
 /**
  * Every page loads these, so a game's screens are fetched only when they are shown.
@@ -16,6 +17,12 @@
  * @property {() => Promise<{mountStill: MountStill}>} [still] Its view in the History tab.
  * @property {Record<string, (command: Tagged) => string>} [words] For History, by a command's type. Any other
  *   command is told by its type and its `name`.
+ * @property {Record<string, Tell>} [tell] How each of its commands is shown, by the command's type.
+ * @property {(event: LogEvent, reader: Reader) => Eventually<string | undefined>} [moment] A sentence for the chat, if
+ *   the event is a big moment of this game. It is asked of every event, so it must fetch nothing for any other.
+ * @property {Watch} [watch]
+ * @property {Refusals} [refusals]
+ * @property {(table: Table) => Eventually<string[]>} [onClosing] What would be cut short if the session closed now.
  * @property {() => NewGameOptions} [newGame]
  * @property {Keys} [keys] The Options dialog lets the player change them.
  * @property {Drawer} [drawer]
@@ -30,6 +37,40 @@
 /**
  * Fills `root` with the game as it was. `show` takes the game's part of each state that the player chooses.
  * @typedef {(root: HTMLElement, table: Table) => {show: (view: any) => void, unmount: () => void}} MountStill
+ */
+
+/**
+ * @template Value
+ * @typedef {Value | Promise<Value>} Eventually
+ */
+
+/**
+ * As much of a Table as an event's own page has. In a private game, that page's `get` may be refused.
+ * @typedef {Pick<Table, "id" | "nameOf" | "get" | "pageOf">} Reader
+ */
+
+/**
+ * The one rendering of an event. History, the chat and the event's page all show this.
+ * @typedef {(event: LogEvent, reader: Reader) => Eventually<Telling>} Tell
+ */
+
+/**
+ * @typedef {object} Telling
+ * @property {string} text One line, which stands beside the name of whoever acted: "Iop casts Comet at Boar".
+ * @property {() => Eventually<Node>} [view] All of it, where there is room. The game's `styles` are loaded first.
+ */
+
+/**
+ * Runs while a member has the session open, whichever tab they are on, and returns what stops it. It follows
+ * `table.onEvent`, opens no stream, and gives `call` whatever now waits for the player, or null if nothing does.
+ * @typedef {(table: Table, call: (call: Call | null) => void) => () => void} Watch
+ */
+
+/**
+ * @typedef {object} Call
+ * @property {string} key The player is alerted once for each key, such as "fight 3, turn 12".
+ * @property {string} text Such as "Your turn" or "The fight has begun".
+ * @property {boolean} [isTurn] Whether others wait for the player. Any other call ends once its game is looked at.
  */
 
 /**

@@ -4,6 +4,7 @@ import { tone } from "./audio.js";
 import { el } from "./dom.js";
 
 const MAX_SHOWN = 3;
+const UNDO_MS = 15_000;
 const MARKS = { info: "i", good: "✓", bad: "!" };
 
 const tray = document.body.appendChild(el("div", { class: "toasts", role: "status", popover: "manual" }));
@@ -14,14 +15,43 @@ tray.showPopover?.();
  * @param {keyof typeof MARKS} [kind]
  */
 export function toast(text, kind = "info") {
+  show(text, kind, 3000 + 50 * text.length);
+}
+
+/**
+ * Says what was just done, with a button that takes it back.
+ * @param {string} text
+ * @param {() => unknown} undo
+ */
+export function offerUndo(text, undo) {
+  const onclick = () => {
+    message.remove();
+    undo();
+  };
+  const message = show(text, "good", UNDO_MS, el("button", { class: "small", onclick }, "Undo"));
+}
+
+/** Puts the messages in the topmost dialog, since all that is outside one is dimmed and cannot be pressed. */
+export function raiseToasts() {
+  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(tray);
+  tray.togglePopover?.(true);
+}
+
+/**
+ * @param {string} text
+ * @param {keyof typeof MARKS} kind
+ * @param {number} milliseconds
+ * @param {HTMLElement} [button]
+ */
+function show(text, kind, milliseconds, button) {
   const mark = el("span", { class: "toast-mark", "aria-hidden": "true" }, MARKS[kind]);
-  const message = el("div", { class: `toast ${kind}` }, mark, el("span", {}, text));
+  const message = el("div", { class: `toast ${kind}` }, mark, el("span", {}, text), button);
   for (const shown of [...tray.children]) if (shown.textContent === message.textContent) shown.remove();
-  // Showing it again lifts it above any dialog opened since.
-  if (document.querySelector("dialog[open]")) [false, true].forEach((shown) => tray.togglePopover?.(shown));
   tray.append(message);
   if (tray.children.length > MAX_SHOWN) tray.firstElementChild?.remove();
-  setTimeout(() => message.remove(), 3000 + 50 * text.length);
+  const fade = () => (message.matches(":hover, :focus-within") ? setTimeout(fade, 1000) : message.remove());
+  setTimeout(fade, milliseconds);
+  return message;
 }
 
 /**

@@ -4,6 +4,7 @@ import { GAMES } from "../games/index.js";
 import { openOptions } from "../home/options.js";
 import { Problem, backOff } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
+import { preferRefusals } from "../lib/refusals.js";
 import { keepSeat } from "../lib/seats.js";
 import { load, save } from "../lib/storage.js";
 import { Table } from "../lib/table.js";
@@ -61,6 +62,7 @@ export class Frame {
     if (tab === this.#tab) return;
     this.#tab = tab;
     this.#markTab();
+    preferRefusals(tab);
     const screen = el("div", { class: "screen" });
     this.#clear(screen);
     try {
