@@ -8,7 +8,9 @@ import openapiTS, { astToString } from "openapi-typescript";
 /** @param {string} name */
 const path = (name) => fileURLToPath(new URL(name, import.meta.url));
 
-const { openapi, info, components } = JSON.parse(readFileSync(path("../../schemas/openapi.json"), "utf8"));
+// The document hides its tuples from openapi-fetch, which the package does not use.
+const document = readFileSync(path("../../schemas/openapi.json"), "utf8").replaceAll('"x-prefixItems"', '"prefixItems"');
+const { openapi, info, components } = JSON.parse(document);
 const types = await openapiTS(
   { openapi, info, components: { schemas: components.schemas } },
   { rootTypes: true, rootTypesNoSchemaPrefix: true, defaultNonNullable: false },

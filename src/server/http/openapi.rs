@@ -1,7 +1,8 @@
 //! The OpenAPI document, generated from the routes and their types.
 
-use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use super::operation::{Access, Operation};
@@ -16,7 +17,8 @@ const PROBLEMS: &str = "400 malformed, 401 no valid token, 403 not allowed, 404 
 
 pub fn document() -> Value {
     let settings = SchemaSettings::draft2020_12()
-        .with(|settings| settings.definitions_path = "/components/schemas".into());
+        .with(|settings| settings.definitions_path = "/components/schemas".into())
+        .with_transform(RecursiveTransform(suit_generators));
     let mut generator = settings.into_generator();
     let mut paths = json!({});
     for operation in routes::all().into_iter().filter(|operation| !operation.about.is_empty()) {
@@ -48,6 +50,24 @@ pub fn document() -> Value {
             },
         },
     })
+}
+
+/// Avoids two keywords that common TypeScript tools misread. openapi-fetch turns a tuple into a list, which then fits
+/// none of the named types, and openapi-typescript takes a field with a default for a required one.
+fn suit_generators(schema: &mut Schema) {
+    if let Some(Value::Array(members)) = schema.remove("prefixItems") {
+        let mut kinds = members.clone();
+        kinds.dedup();
+        schema.insert(
+            "items".into(),
+            if let [only] = &kinds[..] { only.clone() } else { json!({"anyOf": kinds}) },
+        );
+        schema.insert("x-prefixItems".into(), members.into());
+    }
+    if let Some(default) = schema.remove("default").filter(|default| !default.is_null()) {
+        let about = schema.get("description").and_then(Value::as_str).unwrap_or_default();
+        schema.insert("description".into(), format!("{about} By default {default}.").trim_start().into());
+    }
 }
 
 /// Gives each variant of a tagged choice a schema of its own, such as `RollRequest`. Generators would number

@@ -62,7 +62,9 @@ pub fn operations() -> Vec<Operation> {
             .gives::<Consistency>(),
         Operation::get("/v1/sessions/{id}/export", "export_session", export)
             .about("The whole log, for an audit\n\nJSON Lines: a header, each event, then a checkpoint.")
-            .gives_text(JSON_LINES),
+            // Some generated clients drop a response whose only media type they do not know.
+            .gives_text(JSON_LINES)
+            .gives_text(TEXT),
     ]
 }
 
@@ -155,10 +157,11 @@ async fn consistency(site: Site, caller: Caller, Query(query): Query<Consistency
     Json::of(&prove.await?).ok()
 }
 
-async fn export(site: Site, caller: Caller) -> Reply {
+async fn export(site: Site, request: HttpRequest, caller: Caller) -> Reply {
+    let is_plain = header(&request, "accept")? == Some("text/plain");
     let lines = site.service.export(&caller).await?;
     Ok(HttpResponse::Ok()
-        .content_type(JSON_LINES)
+        .content_type(if is_plain { TEXT } else { JSON_LINES })
         .insert_header((
             CONTENT_DISPOSITION,
             format!("attachment; filename=\"astragal-{}.jsonl\"", caller.session),
