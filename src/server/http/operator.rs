@@ -30,6 +30,14 @@ impl Duty {
         }
     }
 
+    /// How to print its token. A stranger may read this, so it does not tell where this server keeps its key.
+    fn command(self) -> String {
+        format!(
+            "`astragal token {} --data DIR`, with the server's data folder (under systemd, /var/lib/astragal, as root)",
+            self.name()
+        )
+    }
+
     pub fn token(self, key: &SigningKey) -> String {
         let secret = key.derive("astragal/operator/v1", &[self.name().as_bytes()]);
         format!("{}_{}", self.name(), const_hex::encode(&secret[..20]))
@@ -50,11 +58,13 @@ impl SiteState {
             (_, None) => return Ok(()),
             (Duty::Create, _) if self.settings.open_creation => return Ok(()),
             (Duty::Create, Some(reason)) => format!(
-                "this server needs its creation token, since {reason}; the operator gets it from `astragal token create`"
+                "this server needs its creation token, since {reason}; the operator gets it from {}",
+                duty.command()
             ),
             (Duty::Metrics, Some(reason)) => {
                 format!(
-                    "this server needs its metrics token, since {reason}; `astragal token metrics` prints it"
+                    "this server needs its metrics token, since {reason}; the operator gets it from {}",
+                    duty.command()
                 )
             }
         }))
