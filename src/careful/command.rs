@@ -5,7 +5,8 @@ use serde_json::{Map, Value, json};
 
 use super::Error;
 use super::reading::Reading;
-use crate::kernel::{self, Event, Submission, Violation};
+use crate::kernel::game::Actor;
+use crate::kernel::{self, Event, RetrySecret, Submission, Violation};
 use crate::proof::encoding::hex::{Digest, hex_bytes};
 use crate::proof::encoding::tagged::Sparse;
 use crate::proof::fair::Link;
@@ -84,6 +85,19 @@ impl Command {
     /// 128 random bits that are the same for one chain, and unrelated for another.
     pub(super) fn seed_for(&self, anchor: Link) -> String {
         const_hex::encode(&Digest::of([&self.entropy.0[..], &anchor.0].concat()).0[..16])
+    }
+
+    /// The secret with which a retry gets the new token, if this command ends the token of `sender`.
+    pub(super) fn retry_secret(&self, sender: Actor) -> Option<RetrySecret> {
+        let is_own =
+            self.body["type"] == "replace_token" && (!self.sets("player") || self.body["player"] == sender);
+        is_own.then(|| RetrySecret::from_random(Digest::of([&self.entropy.0[..], b"retry"].concat())))
+    }
+
+    /// This command with the idempotency key that the server will log for it.
+    pub(super) fn sent_by(self, sender: Actor) -> Result<Self, Error> {
+        let Some(secret) = self.retry_secret(sender) else { return Ok(self) };
+        Ok(Self { key: secret.bind(&self.key).map_err(|refusal| Error::Usage(refusal.detail))?, ..self })
     }
 
     /// Requires `event` to be this command, as far as that can be told without the session's state.

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{Command, Error, PlayerKey, SessionKey, dishonest};
 use crate::kernel::audit::Verified;
 use crate::kernel::game::Actor;
-use crate::kernel::{Event, Signed, Violation, signed_message};
+use crate::kernel::{Bearer, Event, RETRY_SECRET_HEADER, Signed, Violation, signed_message};
 use crate::proof::encoding::b64;
 use crate::proof::fair::{Commitment, link_index};
 
@@ -50,12 +50,12 @@ impl Seat {
         // A seed that the server has seen is no longer fresh.
         fields.remove("client_seed");
         fields.insert("dry_run".into(), true.into());
-        Ok(self.request(command, &fields.into()))
+        Ok(self.request(&command.clone().sent_by(self.player)?, &fields.into()))
     }
 
     /// Whether a token that a command issued is this player's own.
     pub fn owns(&self, token: &str) -> bool {
-        token.starts_with(&format!("player{}_", self.player))
+        Bearer::player_named_by(token) == Some(self.player)
     }
 
     pub(super) fn request(&self, command: &Command, body: &Value) -> Request {
@@ -64,6 +64,9 @@ impl Seat {
         if let Some(signature) = self.sign(command, body.as_bytes()) {
             headers.push(("Astragal-Signature", b64::encode(signature)));
         }
+        headers.extend(
+            command.retry_secret(self.player).map(|secret| (RETRY_SECRET_HEADER, secret.as_str().into())),
+        );
         Request { body, headers }
     }
 

@@ -45,6 +45,7 @@ impl Sending {
         if command.fields()?.get("dry_run") == Some(&json!(true)) {
             return Err(Error::Usage("a dry run has no receipt; ask for one with `dry_run`".into()));
         }
+        let command = command.sent_by(seat.player)?;
         Ok(Self { command, trusted: seat.held.clone(), first_nonce: seat.nonce, pins: Vec::new() })
     }
 

@@ -72,7 +72,7 @@ impl Server {
         fields.extend(key.as_ref().map(|key| ("public_key".to_owned(), json!(key.public_key()))));
         // The token is shown only once, so nothing may be left to fetch after it.
         self.key()?;
-        let created: Created = self.transport.post_json("/v1/sessions", &options)?;
+        let created: Created = self.transport.enter("/v1/sessions", &options)?;
         let session = Session::new(self.clone(), created.session).with_token(created.token);
         let host = Player::seated(session, created.player, key, &created.commitment)?;
         Ok(Opened { host, invite: created.invite, read_token: created.read_token })

@@ -95,7 +95,7 @@ impl Session {
         self.server.key()?;
         let request =
             json!({"name": name, "invite": invite, "public_key": key.as_ref().map(PlayerKey::public_key)});
-        let joined: Joined = self.transport.post_json("/players", &request)?;
+        let joined: Joined = self.transport.enter("/players", &request)?;
         Player::seated(self.clone().with_token(joined.token), joined.player, key, &joined.commitment)
     }
 

@@ -72,6 +72,12 @@ impl Transport {
         parse_reply(&read_body(self.post(path, &[], body.to_string().as_bytes())?)?)
     }
 
+    /// Opens or joins a session, with a secret idempotency key so that a lost answer can be asked for again.
+    pub fn enter<T: DeserializeOwned>(&self, path: &str, body: &serde_json::Value) -> Result<T, Error> {
+        let key = [("Idempotency-Key", const_hex::encode(rand::random::<[u8; 16]>()))];
+        parse_reply(&self.retrying(|| read_body(self.post(path, &key, body.to_string().as_bytes())?))?)
+    }
+
     pub fn retrying<T>(&self, mut attempt: impl FnMut() -> Result<T, Error>) -> Result<T, Error> {
         let mut pause = FIRST_PAUSE;
         for _ in 0..self.retries {

@@ -89,6 +89,12 @@ impl Author {
         &self.written
     }
 
+    /// Gives an idempotency key to an event of the server's that is not stored yet.
+    pub fn set_key(&mut self, seq: u64, key: Option<super::Key>) {
+        let event = self.written.iter_mut().rfind(|event| event.seq == seq && event.actor == SERVER);
+        event.expect("the server has just written this event").key = key;
+    }
+
     pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.written)
     }

@@ -19,6 +19,7 @@ mod reducer;
 mod refusal;
 mod rendering;
 mod replay;
+mod retry;
 mod roster;
 mod secrets;
 mod seeds;
@@ -39,6 +40,7 @@ pub use reducer::{MAX_TICKS_PER_EVENT, MILLISECONDS_PER_TICK, RULES_VERSION, Ses
 pub use refusal::SessionRefusal;
 pub use rendering::{Outcomes, Rendering};
 pub use replay::Violation;
+pub use retry::{RETRY_SECRET_HEADER, RetrySecret};
 pub use roster::{PublicKey, Roster};
 pub use secrets::{Bearer, EventTokens};
 pub use seeds::{RENEWAL_LINK, Restarts};

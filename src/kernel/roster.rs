@@ -51,6 +51,13 @@ pub struct Seat {
     pub(super) token: Issue,
 }
 
+impl Seat {
+    /// The event that issued its present token.
+    pub fn token_issued_at(&self) -> u64 {
+        self.token.seq
+    }
+}
+
 /// Player n has seat n - 1.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Roster(Vec<Seat>);

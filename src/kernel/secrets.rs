@@ -21,6 +21,13 @@ pub enum Bearer {
     Reader,
 }
 
+impl Bearer {
+    /// The player whose token this claims to be.
+    pub fn player_named_by(token: &str) -> Option<Actor> {
+        token.strip_prefix("player")?.split_once('_')?.0.parse().ok()
+    }
+}
+
 /// One session's secrets.
 #[derive(Clone, Copy)]
 pub struct Secrets<'a> {
@@ -53,11 +60,8 @@ impl Secrets<'_> {
     }
 
     pub fn identify(self, token: &str) -> Option<Bearer> {
-        let (role, _) = token.split_once('_')?;
-        let (bearer, expected) = match role.strip_prefix("player") {
-            Some(number) => {
-                number.parse().ok().and_then(|player| Some((Bearer::Player(player), self.token(player)?)))?
-            }
+        let (bearer, expected) = match Bearer::player_named_by(token) {
+            Some(player) => (Bearer::Player(player), self.token(player)?),
             None => (Bearer::Reader, self.read_token()),
         };
         same(token, &expected).then_some(bearer)

@@ -29,6 +29,7 @@ mod log;
 mod operator;
 mod posts;
 mod readme;
+mod retries;
 mod sharing;
 mod sizes;
 mod snapshot_tags;

@@ -67,7 +67,7 @@ export class Server {
     // The token is shown only once, so nothing may be left to fetch after it.
     await this.key();
     /** @type {api.Created} */
-    const created = await this.#transport.post("/v1/sessions", { ...options, public_key: playerKey?.publicKey });
+    const created = await this.#transport.enter("/v1/sessions", { ...options, public_key: playerKey?.publicKey });
     const me = { player: created.player, nonce: 1, commitments: [created.commitment] };
     const host = await this.session(created.session, { token: created.token }).attach({ playerKey, me });
     return { host, invite: created.invite, readToken: created.read_token ?? undefined };
@@ -127,7 +127,7 @@ export class Session {
     // The token is shown only once, so nothing may be left to fetch after it.
     await this.server.key();
     /** @type {api.Joined} */
-    const joined = await this.#transport.post("/players", { name, invite, public_key: playerKey?.publicKey });
+    const joined = await this.#transport.enter("/players", { name, invite, public_key: playerKey?.publicKey });
     const me = { player: joined.player, nonce: 1, commitments: [joined.commitment] };
     return this.server.session(this.id, { token: joined.token }).attach({ playerKey, me });
   }

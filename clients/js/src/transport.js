@@ -1,6 +1,6 @@
 // HTTP itself: requests, retries, and the sorting of failures.
 
-import { messageOf, toJson } from "./core.js";
+import { messageOf, randomHex, toJson } from "./core.js";
 import { CouldNotCheckError, RefusedError, UnavailableError, UsageError } from "./errors.js";
 
 /** A long `advance`, or the first load of a long session, can take this long. */
@@ -83,6 +83,16 @@ export class Transport {
   async post(path, body, signal) {
     const response = await this.open(path, { body: toJson(body), signal });
     return parseReply(await response.text().catch(unreachable));
+  }
+
+  /**
+   * Opens or joins a session, with a secret idempotency key so that a lost answer can be asked for again.
+   * @param {string} path
+   * @param {object} body
+   */
+  async enter(path, body) {
+    const request = { body: toJson(body), headers: { "Idempotency-Key": randomHex(16) } };
+    return parseReply(await this.retrying(async () => (await this.open(path, request)).text().catch(unreachable)));
   }
 
   /**

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::Settings;
 use crate::api::Problem;
-use crate::kernel::EventTokens;
+use crate::kernel::{EventTokens, RetrySecret};
 use crate::server::service::Caller;
 
 /// Every route of a session takes the read-only token, or an event's, in its query too, so that a link can carry it.
@@ -79,6 +79,10 @@ pub fn bearer_token(request: &HttpRequest) -> Option<&str> {
 pub fn header<'a>(request: &'a HttpRequest, name: &str) -> Result<Option<&'a str>, Problem> {
     let value = request.headers().get(name).map(|value| value.to_str()).transpose();
     value.map_err(|_| Problem::invalid_request(format!("the `{name}` header must be printable ASCII")))
+}
+
+pub fn retry_secret(request: &HttpRequest, name: &str) -> Result<Option<RetrySecret>, Problem> {
+    Ok(header(request, name)?.map(|text| RetrySecret::parse(name, text)).transpose()?)
 }
 
 fn peer(request: &HttpRequest) -> IpAddr {

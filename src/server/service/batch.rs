@@ -14,7 +14,7 @@ use super::readers::Account;
 use crate::api::{DryRun, Issued, Join, Joined, Problem};
 use crate::kernel::audit::Evidence;
 use crate::kernel::game::{Actor, HOST, Viewer};
-use crate::kernel::{Accepted, Command, EventTokens, SessionCommand, Submission, Visibility};
+use crate::kernel::{Accepted, Command, EventTokens, Key, SessionCommand, Submission, Visibility};
 use crate::proof::encoding::tagged::Sparse;
 use crate::server::store::{Store, StoreError};
 
@@ -31,7 +31,8 @@ pub enum Job {
         token: Option<String>,
         submission: Submission,
     },
-    Join(Join),
+    /// With the key to log, if its sender may retry it.
+    Join(Join, Option<Key>),
     /// The operator's rescue of a host who lost their token.
     ReplaceHostToken,
 }
@@ -202,7 +203,7 @@ impl Loaded {
                 }
                 verdict
             }
-            Job::Join(join) => self.decide_join(join, now).map(Verdict::Joined),
+            Job::Join(join, key) => self.decide_join(join, key.clone(), now).map(Verdict::Joined),
             Job::ReplaceHostToken => {
                 self.author
                     .submit_as_server(Command::Session(SessionCommand::ReplaceToken { player: HOST }), now)?;
@@ -244,7 +245,7 @@ impl Loaded {
         Ok(Verdict::Logged(accepted, grants))
     }
 
-    fn decide_join(&mut self, join: &Join, now: u64) -> Result<Joined, Problem> {
+    fn decide_join(&mut self, join: &Join, key: Option<Key>, now: u64) -> Result<Joined, Problem> {
         if !self.author.secrets().is_invite(join.invite.trim()) {
             self.admit_reader(None)?;
             return Err(Problem::new(
@@ -255,7 +256,8 @@ impl Loaded {
         }
         let command =
             SessionCommand::JoinSession { name: join.name.trim().to_owned(), public_key: join.public_key };
-        self.author.submit_as_server(Command::Session(command), now)?;
+        let seq = self.author.submit_as_server(Command::Session(command), now)?;
+        self.author.set_key(seq, key);
         self.credentials(self.session().roster.seats().count() as Actor)
     }
 

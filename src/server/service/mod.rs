@@ -15,6 +15,7 @@ mod cache;
 mod clock;
 mod committer;
 mod copy;
+mod entry;
 mod export;
 mod feed;
 mod history;

@@ -5,39 +5,14 @@ use std::sync::Arc;
 use tokio::sync::oneshot;
 
 use super::batch::{Answer, Grants, Job};
-use super::clock::Moment;
 use super::loaded::Loaded;
 use super::task::{self, Message};
 use super::{Caller, Service};
-use crate::api::{CommandReply, CreateSession, Created, Join, Joined, Logged, Markup, Problem};
+use crate::api::{CommandReply, Logged, Markup, Problem};
 use crate::kernel::audit::{Evidence, NewReceipt};
-use crate::kernel::game::HOST;
 use crate::kernel::{Roster, SessionId, SessionRefusal, Submission};
 
 impl Service {
-    pub async fn create(&self, request: CreateSession) -> Result<Created, Problem> {
-        let (session, key) = (SessionId(rand::random()), self.key().verifier());
-        let origin = session.origin(key.name());
-        let opening = request.into_opening(origin.clone(), key.to_string());
-        let mut loaded =
-            Loaded::open(session, opening, Moment::now(), Arc::clone(&self.0.key), rand::make_rng())?;
-        let (write, _) = loaded.stage().expect("opening a session writes events");
-        self.0.committer.commit(write).await?;
-
-        let Joined { player, token, commitment } = loaded.credentials(HOST)?;
-        let (invite, read_token) = (loaded.author.secrets().invite(), loaded.read_token());
-        Ok(Created { session, origin, player, token, invite, read_token, commitment })
-    }
-
-    pub async fn join(&self, session: SessionId, join: Join) -> Result<Joined, Problem> {
-        self.seat(session, Job::Join(join)).await
-    }
-
-    /// For the operator. The event shows everyone that it happened.
-    pub async fn replace_host_token(&self, session: SessionId) -> Result<Joined, Problem> {
-        self.seat(session, Job::ReplaceHostToken).await
-    }
-
     /// For the operator: erases a session, and ends its feeds.
     pub async fn delete(&self, session: SessionId) -> Result<(), Problem> {
         let service = self.clone();
@@ -53,13 +28,6 @@ impl Service {
             Ok(())
         });
         delete.await.map_err(|_| Problem::internal())?
-    }
-
-    async fn seat(&self, session: SessionId, job: Job) -> Result<Joined, Problem> {
-        match self.write(session, job).await? {
-            Answer::Joined(joined) => Ok(joined),
-            _ => unreachable!("only a command has another answer"),
-        }
     }
 
     /// Logs a command, and gives its reply as `encode` writes it. That runs on a reader thread if it may be slow.
@@ -122,7 +90,7 @@ impl Service {
         answer.await.map_err(|_| Problem::internal())?
     }
 
-    async fn write(&self, session: SessionId, job: Job) -> Result<Answer, Problem> {
+    pub(super) async fn write(&self, session: SessionId, job: Job) -> Result<Answer, Problem> {
         let (reply, answer) = oneshot::channel();
         self.send(session, Message::Write(job, reply))?;
         answer.await.map_err(|_| Problem::internal())?

@@ -66,7 +66,7 @@ impl Simulation {
             Loaded::open(ID, opening(), now, key.clone(), StdRng::from_rng(&mut random)).unwrap();
         for name in ["bo", "cy"] {
             let join = Join { name: name.into(), invite: loaded.author.secrets().invite(), public_key: None };
-            assert!(loaded.decide(&[Job::Join(join)], &*store, false, Duration::MAX)[0].is_ok());
+            assert!(loaded.decide(&[Job::Join(join, None)], &*store, false, Duration::MAX)[0].is_ok());
         }
         store.commit(&[loaded.stage().unwrap().0]).remove(0).unwrap();
         let (unanswered, sent, shown, links, keys, audit, met) = Default::default();

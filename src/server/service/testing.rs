@@ -57,7 +57,7 @@ impl TestServer {
 
     /// The host of a new session.
     pub fn open(&self) -> Caller {
-        let created = self.wait(self.service.create(CreateSession::default())).unwrap();
+        let created = self.wait(self.service.create(CreateSession::default(), None)).unwrap();
         Caller { session: created.session, token: Some(created.token) }
     }
 

@@ -170,7 +170,7 @@ fn reads_are_charged_to_whoever_asks() {
 fn a_watcher_whose_token_has_ended_gets_no_message_though_its_frames_are_held_back() {
     let server = TestServer::start();
     let options = CreateSession { visibility: Some(Visibility::Private), ..CreateSession::default() };
-    let created = server.wait(server.service.create(options)).unwrap();
+    let created = server.wait(server.service.create(options, None)).unwrap();
     let [host, guest] =
         [Some(created.token), created.read_token].map(|token| Caller { session: created.session, token });
     let account = server.wait(server.service.copy(&guest)).unwrap().reads.account(Viewer::Public);

@@ -93,7 +93,7 @@ class Server:
         """Opens or joins, and gives the reply with its new player."""
         # The token is shown only once, so nothing may be left to fetch after it.
         self.key()
-        reply = transport.post(path, {**body, "public_key": player_key and player_key.public_key})
+        reply = transport.enter(path, {**body, "public_key": player_key and player_key.public_key})
         session = self.session(id or reply["session"], token=reply["token"])
         return reply, session._seat(reply["player"], 1, [reply["commitment"]], player_key)
 

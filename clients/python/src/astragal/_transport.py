@@ -5,6 +5,7 @@ import itertools
 import json
 import random
 import re
+import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -76,6 +77,16 @@ class Transport:
         """Sends once."""
         with self.open(path, body=to_json(body), timeout_seconds=timeout_seconds) as response:
             return parse_reply(response.read())
+
+    def enter(self, path: str, body: object) -> Any:
+        """Opens or joins a session, with a secret idempotency key so that a lost answer can be asked for again."""
+        headers = {"Idempotency-Key": secrets.token_hex(16)}
+
+        def attempt(_: int) -> bytes:
+            with self.open(path, body=to_json(body), headers=headers) as response:
+                return response.read()
+
+        return parse_reply(self.retrying(attempt))
 
     def retrying(self, attempt: Callable[[int], T]) -> T:
         """Calls `attempt` with the number of failures so far, until it has an answer."""

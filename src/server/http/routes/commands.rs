@@ -7,12 +7,12 @@ use actix_web::{FromRequest, HttpRequest, rt, web};
 use tokio::sync::OwnedSemaphorePermit;
 
 use crate::api::{CommandBody, CommandQuery, CommandReply, Logged, Problem};
-use crate::kernel::Submission;
 use crate::kernel::audit::NewReceipt;
 use crate::kernel::game::Refusal;
+use crate::kernel::{RETRY_SECRET_HEADER, Submission};
 use crate::proof::encoding::b64;
 use crate::server::http::body::{Incoming, MAX_COMMAND_BODY, MAX_SMALL_BODY};
-use crate::server::http::caller::{Query, Site, header};
+use crate::server::http::caller::{Query, Site, header, retry_secret};
 use crate::server::http::operation::{Access, Operation};
 use crate::server::http::reply::{Json, Reply};
 use crate::server::pages::event_path;
@@ -28,6 +28,7 @@ pub fn operations() -> Vec<Operation> {
             .access(Access::Token)
             .header("Idempotency-Key", "Makes a retry safe: the same key and command give the first event, for ever.")
             .header("Astragal-Signature", "Base64 of the player's signature, if the player has a public key.")
+            .header(RETRY_SECRET_HEADER, "For `replace_token`: 32 to 255 random characters, with which a retry gets the new token.")
             .query::<CommandQuery>()
             .takes::<CommandBody>()
             .gives::<CommandReply>(),
@@ -76,12 +77,14 @@ async fn send(site: Site, request: HttpRequest, caller: Caller, body: Incoming) 
 async fn carry_out(
     site: &Site,
     request: &HttpRequest,
-    caller: Caller,
+    mut caller: Caller,
     mut body: Incoming,
     name: &mut &'static str,
 ) -> Result<Answered, Problem> {
     let CommandQuery { post } = Query::extract(request).await?.0;
     let key = header(request, "idempotency-key")?;
+    let bound_key = bound_key(request, key)?;
+    let key = bound_key.as_deref().or(key);
     let not_base64 = || Refusal::invalid_command("`Astragal-Signature` must be padded base64");
     let signature =
         header(request, "astragal-signature")?.map(|text| b64::decode(text).ok_or_else(not_base64));
@@ -93,6 +96,9 @@ async fn carry_out(
     if body.fits(MAX_SMALL_BODY).await? {
         let submission = Submission::parse(&body.bytes, key, signature)?;
         *name = submission.name;
+        if let Some(key) = submission.key.as_ref().filter(|_| bound_key.is_some()) {
+            caller = Box::pin(site.service.after_replacing(&caller, key.clone())).await?.unwrap_or(caller);
+        }
         return site.service.command(caller, submission, post, url_of, Answered::of).await;
     }
     // The work goes on if the caller hangs up, so each step holds the permit itself.
@@ -107,6 +113,14 @@ async fn carry_out(
         service.command(caller, submission, post, url_of, Answered::of).await
     });
     command.await.map_err(|_| Problem::internal())?
+}
+
+/// The idempotency key to log, if the request has a retry secret.
+fn bound_key(request: &HttpRequest, key: Option<&str>) -> Result<Option<String>, Problem> {
+    let Some(secret) = retry_secret(request, RETRY_SECRET_HEADER)? else { return Ok(None) };
+    let alone =
+        || Refusal::invalid_command(format!("`{RETRY_SECRET_HEADER}` needs an `Idempotency-Key` beside it"));
+    Ok(Some(secret.bind(key.ok_or_else(alone)?)?))
 }
 
 /// Only a member may make the server hold a large body, and only a few at a time.

@@ -8,10 +8,14 @@ use crate::api::{
 };
 use crate::server::http::Duty;
 use crate::server::http::body::Body;
-use crate::server::http::caller::{Query, Site, address};
+use crate::server::http::caller::{Query, Site, address, retry_secret};
 use crate::server::http::operation::{Access, Operation};
 use crate::server::http::reply::{Json, Reply};
 use crate::server::service::Caller;
+
+const KEY_HEADER: &str = "Idempotency-Key";
+const ABOUT_KEY: &str = "Makes a retry safe: the same key and body give the same reply, token included. \
+                         So it is a secret, of 32 to 255 random characters.";
 
 pub fn operations() -> Vec<Operation> {
     vec![
@@ -21,6 +25,7 @@ pub fn operations() -> Vec<Operation> {
         Operation::post("/v1/sessions", "create_session", create)
             .about("Open a session\n\nA request that is not local needs the creation token, unless creation is open.")
             .access(Access::Depends)
+            .header(KEY_HEADER, ABOUT_KEY)
             .takes::<CreateSession>()
             .status(201)
             .gives::<Created>(),
@@ -34,6 +39,7 @@ pub fn operations() -> Vec<Operation> {
         Operation::post("/v1/sessions/{id}/players", "join_session", join)
             .about("Join with an invite")
             .access(Access::Anyone)
+            .header(KEY_HEADER, ABOUT_KEY)
             .takes::<Join>()
             .status(201)
             .gives::<Joined>(),
@@ -52,15 +58,17 @@ async fn key(site: Site) -> Reply {
 async fn create(site: Site, request: HttpRequest, Body(options): Body<CreateSession>) -> Reply {
     site.authorise(&request, Duty::Create)?;
     site.limits.admit_creation(address(&request, &site.settings))?;
-    Json::of(&site.service.create(options).await?).with_status(StatusCode::CREATED)
+    let key = retry_secret(&request, KEY_HEADER)?;
+    Json::of(&site.service.create(options, key).await?).with_status(StatusCode::CREATED)
 }
 
 async fn list(site: Site, Query(query): Query<SessionsQuery>) -> Reply {
     Json::of(&site.service.public_sessions(query).await?).ok()
 }
 
-async fn join(site: Site, caller: Caller, Body(join): Body<Join>) -> Reply {
-    Json::of(&site.service.join(caller.session, join).await?).with_status(StatusCode::CREATED)
+async fn join(site: Site, request: HttpRequest, caller: Caller, Body(join): Body<Join>) -> Reply {
+    let key = retry_secret(&request, KEY_HEADER)?;
+    Json::of(&site.service.join(caller.session, join, key).await?).with_status(StatusCode::CREATED)
 }
 
 async fn info(site: Site, caller: Caller) -> Reply {
