@@ -9,7 +9,7 @@ use postcard_schema::schema::{
 };
 use schemars::JsonSchema;
 
-use crate::games::{arena, factory, table};
+use crate::games::{arena, chat, factory, table};
 use crate::kernel::audit::Receipt;
 use crate::kernel::audit::export::{Footer, Header};
 use crate::kernel::{Command, Envelope, GAMES, Outcome, Rendering};
@@ -79,7 +79,9 @@ struct Layout {
 }
 
 /// Games share some names, so these types are listed under their game's.
-const NAMESAKES: [(&str, &NamedType); 8] = [
+const NAMESAKES: &[(&str, &NamedType)] = &[
+    ("Chat", chat::Command::SCHEMA),
+    ("Chat", chat::Outcome::SCHEMA),
     ("Dice", table::Command::SCHEMA),
     ("Dice", table::Outcome::SCHEMA),
     ("Factory", factory::Command::SCHEMA),

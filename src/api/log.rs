@@ -17,7 +17,7 @@ pub struct Page {
     pub from: Option<u64>,
     /// 100 by default; above 1,000 counts as 1,000. A page of large events holds fewer.
     pub limit: Option<NonZeroU32>,
-    /// What a live feed carries besides events, as names with commas between: `witnesses`.
+    /// What a live feed carries besides events, as names with commas between: `presence`, `witnesses`.
     pub also: Option<String>,
 }
 

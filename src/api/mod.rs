@@ -7,6 +7,7 @@ mod dice;
 mod games;
 mod log;
 mod post;
+mod presence;
 mod problem;
 mod sessions;
 
@@ -19,6 +20,7 @@ pub use log::{
     ShownCheckpoint,
 };
 pub use post::{Markup, one_line, shortened};
+pub use presence::{Present, PresentPlayer, Visit, Whereabouts};
 pub use problem::Problem;
 pub use sessions::{
     CreateSession, Created, Join, Joined, ListedSession, Me, ServerKey, SessionInfo, SessionPage,

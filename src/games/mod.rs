@@ -1,6 +1,7 @@
 //! The games. Each folder holds all that is one game's own, and this file is the one list of them.
 
 pub mod arena;
+pub mod chat;
 pub mod factory;
 pub mod table;
 #[cfg(test)]
@@ -17,6 +18,7 @@ macro_rules! list {
             Dice(dice): table::Table;
             Factory(factory): factory::Factory, with Options;
             Arena(arena): arena::Arena;
+            Chat(chat): chat::Chat;
             #[cfg(test)] Toy(toy): toy::Toy;
         }
     };

@@ -41,7 +41,7 @@ pub use refusal::SessionRefusal;
 pub use rendering::{Outcomes, Rendering};
 pub use replay::Violation;
 pub use retry::{RETRY_SECRET_HEADER, RetrySecret};
-pub use roster::{PublicKey, Roster};
+pub use roster::{MAX_PLAYERS, PublicKey, Roster};
 pub use secrets::{Bearer, EventTokens};
 pub use seeds::{RENEWAL_LINK, Restarts};
 #[cfg(not(target_family = "wasm"))]

@@ -8,7 +8,7 @@ use crate::kernel::game::{Actor, Context, Names, Refusal, is_hidden};
 use crate::proof::encoding::hex::hex_bytes;
 
 /// Removed players count too, since their numbers and names are never used again.
-pub(super) const MAX_PLAYERS: usize = 1000;
+pub const MAX_PLAYERS: usize = 1000;
 const MAX_PLAYER_NAME_CHARS: usize = 64;
 
 hex_bytes! {

@@ -73,8 +73,10 @@ fn games() -> Vec<(String, Vec<String>)> {
             format!("Outcome::{variant}"),
             format!("games.{name}"),
         ];
-        // The dice language has that name too, and is no game.
-        words.extend([variant, name].into_iter().filter(|_| name != "dice").map(str::to_owned));
+        // The dice language has that name too, and is no game. And people paste from any kind of chat.
+        words.extend(
+            [variant, name].into_iter().filter(|_| !["dice", "chat"].contains(&name)).map(str::to_owned),
+        );
         (folder.to_owned(), words)
     };
     let lines = include_str!("../../src/games/mod.rs").lines();

@@ -12,6 +12,7 @@ mod checks;
 mod client;
 mod cluster;
 mod commands;
+mod company;
 mod deploy;
 mod dice;
 mod durability;

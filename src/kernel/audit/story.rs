@@ -19,10 +19,16 @@ pub(crate) fn tell_after(event: &Event, session: &Session) -> Vec<String> {
 
 pub(crate) fn player(actor: Actor, names: &Names) -> String {
     match names.get(&actor) {
+        Some(name) if is_the_servers(name) => format!("{name} (player {actor})"),
         Some(name) => (*name).to_owned(),
         None if actor == SERVER => "the server".to_owned(),
         None => format!("player {actor}"),
     }
+}
+
+/// Whether a player's name would pass for the server's. Stored sessions may have such a player.
+fn is_the_servers(name: &str) -> bool {
+    name.bytes().filter(u8::is_ascii_alphanumeric).map(|sign| sign.to_ascii_lowercase()).eq(*b"theserver")
 }
 
 fn lines(event: &Event, names: &Names, after: Option<&Games>) -> Vec<String> {

@@ -9,9 +9,10 @@ use rust_embed::{Embed, EmbeddedFile};
 use sha2::{Digest, Sha256};
 
 /// Lets a page load and reach nothing but its own server, and run no script or style that stands in its text.
-/// `wasm-unsafe-eval` lets those scripts compile WebAssembly, and does not allow `eval`.
+/// `wasm-unsafe-eval` lets those scripts compile WebAssembly, and does not allow `eval`. The one exception is
+/// a picture, which a page asks another host for only once its viewer has agreed.
 pub const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
-    style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
+    style-src 'self'; img-src 'self' data: https:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'";
 
 /// The WebAssembly core.

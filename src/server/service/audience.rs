@@ -6,6 +6,7 @@ use serde::Serialize;
 use tokio::sync::{broadcast, watch};
 
 use super::loaded::Durable;
+use super::presence::Presence;
 use crate::api::Problem;
 use crate::kernel::game::Viewer;
 use crate::kernel::{AnyGame, Author, Event, EventTokens, Rendering};
@@ -41,6 +42,7 @@ pub struct Remark {
 pub struct Audience {
     tail: watch::Sender<Tail>,
     watchers: Vec<Watchers>,
+    pub presence: Presence,
 }
 
 /// The streams that are open on one game. Each is told only that the game has changed, and then reads it.

@@ -221,6 +221,7 @@ impl Loaded {
 
     /// Tells the audience what has changed. `durable` is this node's latest write, if the step had one.
     pub fn announce(&mut self, durable: Option<&Durable>) {
+        self.review_visits();
         self.audience.announce(&self.author, &self.key, durable);
     }
 

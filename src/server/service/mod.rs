@@ -22,6 +22,7 @@ mod history;
 mod kept;
 mod loaded;
 mod metrics;
+mod presence;
 pub mod priority;
 mod quota;
 mod readers;

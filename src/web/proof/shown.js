@@ -8,7 +8,7 @@
  * @returns {string | undefined} The first thing that the page has wrong.
  */
 export function misshown({ event, roll }) {
-  for (const [name, fact] of Object.entries(factsOf(event))) {
+  for (const [name, fact] of Object.entries(factsOf(event, roll))) {
     const [signed, shown] = [[fact ?? []].flat().map(visible), textsOf(`[data-shows="${name}"]`)];
     const list = (/** @type {string[]} */ texts) => texts.join("; ") || "none";
     if (!same(signed, shown)) return `The ${name} on this page is ${list(shown)}, but the signed one is ${list(signed)}.`;
@@ -21,8 +21,11 @@ export function misshown({ event, roll }) {
 /**
  * Each element with `data-shows` holds one fact, under the name that a complaint gives it.
  * @param {Verified["event"]} event
+ * @param {Roll | null} roll
  */
-function factsOf({ seq, time, actor, draw, command, outcomes: [outcome] }) {
+function factsOf({ seq, time, actor, draw, command, outcomes: [outcome] }, roll) {
+  /** @type {(output: unknown, index: number) => boolean} */
+  const stands = (_, index) => !roll?.merges?.some(([merged]) => merged === index + 1);
   const none = /** @type {Record<string, any>} */ ({});
   const [asked, result] = ["roll", "reveal", "amend"].includes(command.type) ? [command, outcome ?? none] : [none, none];
   return {
@@ -38,7 +41,7 @@ function factsOf({ seq, time, actor, draw, command, outcomes: [outcome] }) {
     label: asked.label,
     person: asked.for,
     post: asked.source,
-    result: result.outputs?.map((/** @type {unknown} */ output) => [output].flat().join(", ")),
+    result: result.outputs?.filter(stands).map((/** @type {unknown} */ output) => [output].flat().join(", ")),
     "drawn face": result.outputs ? undefined : result.faces,
     "earlier event": asked.seq,
     "added amount": asked.add,
@@ -62,7 +65,7 @@ function showsDice(roll) {
 function showsDie(shown, die) {
   const faces = [die.label ?? (die.rolls?.length ? die.rolls : (die.natural ?? die.value ?? []))].flat().map(visible);
   const worth = [die.value ?? []].flat().map(visible).filter((value) => !same(faces, [value]));
-  const kinds = die.custom ? [die.custom] : die.sides ? [`d${die.sides}`, `${die.sides} sides`] : ["value"];
+  const kinds = die.custom ? [die.custom] : die.sides ? [`d${die.sides}`, `${die.sides} sides`, "Fate die"] : ["value"];
   const marks = {
     "used again": die.taken_again,
     exploded: die.exploded,

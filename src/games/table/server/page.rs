@@ -2,10 +2,10 @@
 
 use askama::Template;
 
-use super::dice::Set;
+use super::dice::{Set, amended_total, results_of};
 use super::rolls::neighbours;
 use crate::api::{Problem, one_line, shortened};
-use crate::dice::{Output, Rounding};
+use crate::dice::Rounding;
 use crate::games::table::{Command, Outcome, Table};
 use crate::kernel::audit::{roll_of, story};
 use crate::kernel::game::Caption;
@@ -46,9 +46,10 @@ impl RollPage<'_> {
     }
 
     fn title(&self) -> Option<String> {
-        let ending = match outputs_of(self.page.event) {
-            [] => ", which failed".to_owned(),
-            outputs => format!(" and got {}", story::list(outputs)),
+        let ending = match (results_of(self.page.event).as_slice(), amended_total(self.page.sequels)) {
+            ([], _) => ", which failed".to_owned(),
+            (results, None) => format!(" and got {}", story::list(results)),
+            (results, Some(total)) => format!(" and got {}, amended to {total}", story::list(results)),
         };
         Some(format!("{} rolled {}{ending}", self.person(), self.caption.canonical?))
     }
@@ -95,7 +96,7 @@ impl RollPage<'_> {
     /// A neighbouring roll's label, and its result in one line.
     fn summary(&self, event: &Event) -> (Option<String>, String) {
         let caption = event.caption().unwrap_or_default();
-        let result = match (caption.canonical, outputs_of(event)) {
+        let result = match (caption.canonical, results_of(event).as_slice()) {
             (None, _) => "sealed".to_owned(),
             (Some(canonical), []) => format!("{canonical} failed"),
             (Some(canonical), outputs) => format!("{canonical} = {}", story::list(outputs)),
@@ -106,13 +107,5 @@ impl RollPage<'_> {
     /// An amendment's own token does not open the roll that it amends.
     fn opens_amended_roll(&self) -> bool {
         !matches!(self.page.scope, Scope::Event { shared, .. } if shared == self.page.event.seq)
-    }
-}
-
-/// Empty unless the event is a roll with a result.
-fn outputs_of(event: &Event) -> &[Output] {
-    match event.outcomes.first().and_then(Table::own_outcome) {
-        Some(Outcome::Rolled { outputs, .. }) => outputs,
-        _ => &[],
     }
 }

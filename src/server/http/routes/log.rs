@@ -97,6 +97,7 @@ async fn other_messages(
     name: &str,
 ) -> Result<BoxStream<'static, Chunk>, Problem> {
     match name {
+        "presence" => Ok(Box::pin(site.service.visit(caller).await?)),
         _ => Err(Problem::invalid_request(format!(
             "in the query: `also` has no `{name}`; /docs lists its names"
         ))),

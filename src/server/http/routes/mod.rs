@@ -5,6 +5,8 @@ mod commands;
 mod dice;
 mod health;
 mod log;
+mod presence;
+mod qr;
 mod sessions;
 mod state;
 mod web;
@@ -25,6 +27,8 @@ pub fn all() -> Vec<Operation> {
         sessions::operations(),
         log::operations(),
         state::operations(),
+        presence::operations(),
+        qr::operations(),
         crate::server::games::operations(),
         dice::operations(),
         health::operations(),
