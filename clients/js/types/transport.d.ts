@@ -57,6 +57,12 @@ export class Transport {
      */
     post(path: string, body: object, signal?: AbortSignal): Promise<any>;
     /**
+     * Opens or joins a session, with a secret idempotency key so that a lost answer can be asked for again.
+     * @param {string} path
+     * @param {object} body
+     */
+    enter(path: string, body: object): Promise<any>;
+    /**
      * @template T
      * @param {(failures: number) => Promise<T>} attempt
      */
