@@ -11,6 +11,7 @@ mod logging;
 mod network;
 mod odds;
 mod operator;
+mod play;
 mod replay;
 mod roll;
 mod seal;
@@ -52,6 +53,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Serve(serve::Serve),
+    Play(play::Play),
     Roll(roll::Roll),
     Odds(odds::Odds),
     Translate(translate::Translate),
@@ -75,6 +77,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Serve(command) => command.run(),
+        Command::Play(command) => command.run(),
         Command::Roll(command) => command.run(),
         Command::Odds(command) => command.run(),
         Command::Translate(command) => command.run(),

@@ -6,4 +6,4 @@ pub mod pages;
 pub mod service;
 pub mod store;
 
-pub use games::Served;
+pub use games::{Served, page_parts};

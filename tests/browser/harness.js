@@ -123,6 +123,14 @@ export class Site {
     return printed.join("").trim();
   }
 
+  /** Runs `astragal play` until the test ends, and resolves to the address that it prints. */
+  async play(link, test) {
+    const child = spawn(BINARY, ["play", link, "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
+    test.after(() => child.kill());
+    const [line] = await once(createInterface(child.stdout), "line");
+    return line.split(" ").at(-1);
+  }
+
   /** Calls the API, with a POST if there is a body, and fails the test on a refusal. */
   async call(path, { token, body } = {}) {
     const headers = { Connection: "close", ...(token && { Authorization: `Bearer ${token}` }) };

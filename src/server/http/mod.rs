@@ -22,13 +22,14 @@ use actix_web::middleware::from_fn;
 use actix_web::web::Data;
 use actix_web::{App, HttpRequest, HttpServer};
 
-pub use self::body::Body;
-pub use self::caller::{Query, Site};
+pub use self::body::{Body, MAX_COMMAND_BODY};
+pub use self::caller::{Query, Seq, Site};
 #[cfg(test)]
 pub use self::openapi::document;
 pub use self::operation::{Access, Operation};
 pub use self::operator::Duty;
 pub use self::reply::{Json, Reply, embed, event_stream, view};
+pub use self::routes::configure_client_files;
 use crate::server::service::Service;
 
 const HEADERS_TIMEOUT: Duration = Duration::from_secs(10);

@@ -5,17 +5,20 @@ import { confirm, openForm } from "../lib/dialog.js";
 import { el, field } from "../lib/dom.js";
 import { ownServer, throwAsProblem } from "../lib/package.js";
 import { keepSeat, seats } from "../lib/seats.js";
+import { SERVER } from "../lib/server.js";
 import { chosenKey, keyFromLink, signingField } from "../lib/signing.js";
 import { save } from "../lib/storage.js";
 import { showProblem } from "../lib/toast.js";
 import { nameField } from "./new-game.js";
 
 export function askForLink() {
-  const box = el("input", { name: "link", required: true, autocomplete: "off", placeholder: `${location.origin}/#/join/…` });
+  const box = el("input", { name: "link", required: true, autocomplete: "off", placeholder: `${SERVER}/#/join/…` });
   openForm("Join a game", field("Link", box, "An invite from the host, or your own personal link."), "Go", ({ link }) => {
     const [whole] = link.match(/https?:\/\/[^\s/]+\/#\/(join|seat|play)\/[0-9a-f]{32}[\w/]*/) ?? [];
     if (!whole) throw new Error("That is not a game's link. Ask the host to copy it from the Players tab.");
-    location.href = whole;
+    if (whole.startsWith(`${SERVER}/#`)) location.hash = new URL(whole).hash;
+    else if (SERVER === location.origin) location.href = whole;
+    else throw new Error("That link is to another server. Give it to “astragal play”.");
   });
 }
 

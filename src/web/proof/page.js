@@ -3,6 +3,7 @@
 import { el, fill } from "../lib/dom.js";
 import { ownServer } from "../lib/package.js";
 import { seats } from "../lib/seats.js";
+import { SERVER } from "../lib/server.js";
 import { sentence, withCode } from "../lib/words.js";
 import { address } from "./address.js";
 import { Inspection } from "./checks.js";
@@ -27,7 +28,9 @@ async function inspect() {
   const { findings, limits, warnings } = inspection;
   limits.push("Players' names, the clock, and the other events that this page links to. Those are the server's word.");
   if (!pinned) limits.push("That the key under “For experts” is this server's usual one. A player can compare it with theirs.");
-  limits.push("That this page's own code is honest, since the same server sent it. “For experts” has a way to check without it.");
+  if (SERVER === location.origin) {
+    limits.push("That this page's own code is honest, since the same server sent it. “For experts” has a way to check without it.");
+  }
 
   fill(part("findings"), findings.map(findingItem));
   fill(part("limits"), limits.map((limit) => el("li", {}, limit)));

@@ -4,6 +4,7 @@ import { GAMES } from "../games/index.js";
 import { confirm, openDialog } from "../lib/dialog.js";
 import { el, field, fill } from "../lib/dom.js";
 import { avatar } from "../lib/avatar.js";
+import { SERVER } from "../lib/server.js";
 import { copyText } from "../lib/share.js";
 import { keyInLink } from "../lib/signing.js";
 import { load, save } from "../lib/storage.js";
@@ -12,7 +13,7 @@ import { toast } from "../lib/toast.js";
 
 /** @typedef {import("../lib/table.js").Table} Table */
 
-const IS_LOOPBACK = /^(localhost|127\..*|\[::1\])$/.test(location.hostname);
+const IS_LOOPBACK = /^(localhost|127\..*|\[::1\])$/.test(new URL(SERVER).hostname);
 const REMOVAL = ["They lose their seat.", ...GAMES.flatMap(({ onRemoval }) => onRemoval ?? []), "Their moves stay."].join(" ");
 
 /** @type {import("../lib/game.js").Mount} */
@@ -151,7 +152,7 @@ function addressField(changed) {
  * @param {"text" | "password"} [type]
  */
 function linkField(label, route, hint, type = "text") {
-  const value = `${load("address", location.origin)}/#/${route}`;
+  const value = `${load("address", SERVER)}/#/${route}`;
   const box = el("input", { class: "grow", type, readonly: true, value, "aria-label": label, onfocus: () => box.select() });
   const copy = el("button", { "aria-label": `Copy the ${label.toLowerCase()}`, onclick: () => copyText(value) }, "Copy");
   return el("div", { class: "field" }, el("span", {}, label), el("div", { class: "row" }, box, copy), el("small", {}, hint));

@@ -34,6 +34,7 @@ pub fn all() -> Vec<Operation> {
         health::operations(),
         admin::operations(),
         super::docs::operations(),
+        web::files(),
         web::operations(),
     ]
     .into_iter()
@@ -54,6 +55,13 @@ pub fn configure(config: &mut ServiceConfig) {
         config.service(resource.default_service(to(move || std::future::ready(wrong_method(&allowed)))));
     }
     config.default_service(to(|| async { Reply::Err(no_route()) }));
+}
+
+/// The browser client and the checker alone, which need no service.
+pub fn configure_client_files(config: &mut ServiceConfig) {
+    for Operation { path, route, .. } in web::files() {
+        config.route(path, route.guard(guard::Get()));
+    }
 }
 
 pub fn no_route() -> Problem {

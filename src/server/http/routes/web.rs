@@ -17,11 +17,16 @@ use crate::server::http::reply::Reply;
 use crate::server::pages::{self, Checker, EventPage, GameParts, Scope};
 use crate::server::service::{Caller, Showing};
 
-pub fn operations() -> Vec<Operation> {
+pub fn files() -> Vec<Operation> {
     vec![
         Operation::get("/", "home", home),
         Operation::get("/check", "checker", checker),
         Operation::get("/assets/{file:.*}", "asset", asset),
+    ]
+}
+
+pub fn operations() -> Vec<Operation> {
+    vec![
         Operation::get("/sessions/{id}/events/{seq}", "event_page", event_page),
         Operation::get("/shared/{token}/sessions/{id}/events/{seq}", "shared_event_page", event_page),
     ]
