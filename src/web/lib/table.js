@@ -2,6 +2,7 @@
 
 import { Command, PlayerKey } from "/assets/astragal/src/index.js";
 import { Problem, call, open } from "./api.js";
+import { whileListening } from "./background.js";
 import { ownServer, throwAsProblem } from "./package.js";
 import { keepSeat, seats } from "./seats.js";
 import { load, save } from "./storage.js";
@@ -60,6 +61,11 @@ import { sentence } from "./words.js";
 export const HOST = 1;
 /** About a minute of trying to send a command. */
 const RETRIES = 10;
+/**
+ * What the feed carries besides events.
+ * @type {string[]}
+ */
+const ALSO = [];
 const ENDS_SECRETS = ["remove_player", "replace_invite", "replace_token"];
 
 export class Table {
@@ -67,12 +73,15 @@ export class Table {
   #eventHandlers = new Set();
   /** @type {Set<() => void>} */
   #changeHandlers = new Set();
+  /** @type {Set<(data: any, name: string) => void>} */
+  #messageHandlers = new Set();
   /** @type {Record<number, string>} In a private game, the token of each event that was read, by its number. */
   #eventTokens = {};
   #player;
   /** @type {Promise<void> | undefined} */
   #firstShowing;
   #stopFeed = () => {};
+  #mayListen = false;
   #leaving = new AbortController();
 
   /**
@@ -114,10 +123,10 @@ export class Table {
     this.token = token;
     /** @type {Connection} */
     this.connection = "live";
-    this.#followLog();
-    // A browser allows six connections to a host among all its tabs, so a hidden one gives its feed back.
-    const onHiding = () => (document.hidden ? this.#stopFeed() : this.#followLog());
-    document.addEventListener("visibilitychange", onHiding, { signal: this.#leaving.signal });
+    whileListening((mayListen) => {
+      this.#mayListen = mayListen;
+      this.reconnect();
+    }, this.#leaving.signal);
   }
 
   get isHost() {
@@ -211,6 +220,18 @@ export class Table {
   }
 
   /**
+   * Calls `handler` with the JSON of each message of that name in the feed, until the returned function is called.
+   * @param {string} name
+   * @param {(data: any) => void} handler
+   */
+  onMessage(name, handler) {
+    /** @type {(data: any, name: string) => void} */
+    const filtered = (data, named) => named === name && handler(data);
+    this.#messageHandlers.add(filtered);
+    return () => void this.#messageHandlers.delete(filtered);
+  }
+
+  /**
    * Calls `handler` when the roster, `me`, `info.closed` or `connection` changes.
    * @param {() => void} handler
    */
@@ -261,7 +282,22 @@ export class Table {
 
   leave() {
     this.#leaving.abort();
+  }
+
+  /** Closes the feed, and opens another where it ended if this tab may have one. */
+  reconnect() {
     this.#stopFeed();
+    if (!this.#mayListen) return;
+    const describe = () => ({ token: this.token, params: { from: this.info.size, also: ALSO.join() || undefined } });
+    this.#stopFeed = follow(this.#url("events"), describe, {
+      message: (data, name, token) => {
+        if (name !== "message") return [...this.#messageHandlers].forEach((handler) => handler(data, name));
+        if (token) this.#eventTokens[data.seq] = token;
+        this.#receive(data);
+      },
+      opened: () => this.setConnection("live"),
+      lost: (problem) => this.setConnection(problem.isPassing ? "reconnecting" : "lost"),
+    });
   }
 
   /** @param {string} path */
@@ -286,19 +322,7 @@ export class Table {
   #takeToken(token) {
     this.token = token;
     keepSeat(this.id, { token });
-    this.#followLog();
-  }
-
-  #followLog() {
-    this.#stopFeed();
-    this.#stopFeed = follow(this.#url("events"), () => ({ token: this.token, params: { from: this.info.size } }), {
-      message: (event, _name, token) => {
-        if (token) this.#eventTokens[event.seq] = token;
-        this.#receive(event);
-      },
-      opened: () => this.setConnection("live"),
-      lost: (problem) => this.setConnection(problem.isPassing ? "reconnecting" : "lost"),
-    });
+    this.reconnect();
   }
 
   /** @param {LogEvent} event */
