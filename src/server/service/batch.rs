@@ -14,7 +14,7 @@ use super::readers::Account;
 use crate::api::{DryRun, Issued, Join, Joined, Problem};
 use crate::kernel::audit::Evidence;
 use crate::kernel::game::{Actor, HOST, Viewer};
-use crate::kernel::{Accepted, Command, EventTokens, Key, SessionCommand, Submission, Visibility};
+use crate::kernel::{Accepted, Bearer, Command, EventTokens, Key, SessionCommand, Submission, Visibility};
 use crate::proof::encoding::tagged::Sparse;
 use crate::server::store::{Store, StoreError};
 
@@ -171,10 +171,11 @@ impl Loaded {
         }
     }
 
+    /// The token is checked later, before anything is made of the answer.
     fn key_to_look_up(&self, job: &Job) -> Option<Fingerprint> {
         let Job::Command { token, submission } = job else { return None };
         let key = submission.key.as_ref().filter(|_| self.cache.has_stored_keys())?;
-        Some(key.fingerprint(self.admit_member(token.as_deref()).ok()?))
+        Some(key.fingerprint(Bearer::player_named_by(token.as_deref()?)?))
     }
 
     fn decide_job(

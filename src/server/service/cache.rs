@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::key_filter::{KeyFilter, run_entry};
 use crate::kernel::{Session, SessionId, Snapshot};
 use crate::proof::{Frontier, Hash, Node};
 use crate::server::store::{Store, StoreError, Write};
@@ -72,6 +73,7 @@ pub struct Cache {
     /// How many events the stored part covers.
     stored_size: u64,
     keys: Keys,
+    stored_keys: KeyFilter,
     pub nodes: Vec<(Node, Hash)>,
     /// About how long a replay from the stored snapshot would take.
     pub work: Duration,
@@ -110,7 +112,7 @@ fn fingerprint_key(fingerprint: &Fingerprint) -> Vec<u8> {
 
 impl Cache {
     pub fn after_snapshot(stored_size: u64) -> Self {
-        Self { stored_size, ..Self::default() }
+        Self { stored_size, stored_keys: KeyFilter::after_snapshot(stored_size), ..Self::default() }
     }
 
     /// How many events the stored snapshot covers.
@@ -130,10 +132,13 @@ impl Cache {
         session: SessionId,
         keys: &[Fingerprint],
     ) -> Result<Option<Keys>, StoreError> {
+        let keys = Vec::from_iter(keys.iter().filter(|key| self.stored_keys.may_hold(key)).copied());
         if keys.is_empty() {
             return Ok(Some(Keys::new()));
         }
-        let stored = store.cached(session, &Vec::from_iter(keys.iter().map(fingerprint_key)))?;
+        let names = Vec::from_iter(keys.iter().map(fingerprint_key).chain(self.stored_keys.wanted_run()));
+        let mut stored = store.cached(session, &names)?;
+        stored.drain(keys.len()..).flatten().for_each(|run| self.stored_keys.add_run(&run));
         let found = keys.iter().zip(stored).filter_map(|(key, seq)| Some((*key, seq?)));
         let found: Option<Keys> =
             found.map(|(key, seq)| Some((key, postcard::from_bytes(&seq).ok()?))).collect();
@@ -179,7 +184,8 @@ impl Cache {
         // Any snapshot that is there goes with the marker's return, since its keys may be among those that were dropped.
         let start = [MARKER_KEY, SNAPSHOT_KEY].map(|key| (key.to_vec(), Vec::new()));
         let start = start.into_iter().filter(|_| self.stored_size == 0);
-        let mut entries = start.chain(keys).chain(nodes).chain([(SNAPSHOT_KEY.to_vec(), bytes)]).peekable();
+        let end = [run_entry(self.stored_size..state.size, self.keys.keys()), (SNAPSHOT_KEY.to_vec(), bytes)];
+        let mut entries = start.chain(keys).chain(nodes).chain(end).peekable();
         let mut writes = Vec::new();
         while entries.peek().is_some() {
             let cache = entries.by_ref().take(ENTRIES_PER_WRITE).collect();
@@ -189,7 +195,10 @@ impl Cache {
     }
 
     pub fn stored(&mut self, size: u64) {
+        let mut stored_keys = std::mem::take(&mut self.stored_keys);
+        self.keys.keys().for_each(|key| stored_keys.add(key));
         *self = Self {
+            stored_keys,
             last_snapshot: self.last_snapshot,
             drops_seen: self.drops_seen,
             ..Self::after_snapshot(size)

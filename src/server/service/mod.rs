@@ -20,6 +20,7 @@ mod export;
 mod feed;
 mod history;
 mod kept;
+mod key_filter;
 mod loaded;
 mod metrics;
 mod presence;
