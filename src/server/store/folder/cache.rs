@@ -2,7 +2,7 @@
 //!
 //! A bucket is stored under the highest key that it may hold, so a key is in the first bucket at or after it.
 
-use super::layout::{self, Bucket, encode};
+use super::layout::{self, Bucket, Bytes, encode};
 use super::records::{Batch, Records, damaged, decode};
 use super::volume::Keyed;
 use crate::kernel::SessionId;
@@ -15,8 +15,7 @@ const SMALL_VALUE_BYTES: usize = 128;
 
 pub fn get(sled: &Records, session: SessionId, key: &[u8]) -> Result<Option<Vec<u8>>, StoreError> {
     let Some((name, record)) = find_bucket(sled, session, key)? else { return Ok(None) };
-    let bucket: Vec<(&[u8], Option<&[u8]>)> = decode(&name, &record)?;
-    match bucket.into_iter().find(|(found, _)| *found == key) {
+    match decode::<Bucket>(&name, &record)?.into_iter().find(|(found, _)| *found == key) {
         None => Ok(None),
         Some((_, Some(small))) => Ok(Some(small.to_vec())),
         Some((_, None)) => {
@@ -43,29 +42,38 @@ fn find_bucket(sled: &Records, session: SessionId, key: &[u8]) -> Result<Option<
     sled.first(&layout::buckets_of(session), &layout::bucket_key(session, Some(key)))
 }
 
-/// The buckets that a batch changes, each with its key in sled.
+/// The buckets that a batch changes.
 #[derive(Default)]
-pub struct Changes(Vec<(SessionId, Vec<u8>, Bucket)>);
+pub struct Changes<'a>(Vec<Changed<'a>>);
 
-impl Changes {
+struct Changed<'a> {
+    session: SessionId,
+    /// Its key in sled, and its record there, if it has one.
+    name: Vec<u8>,
+    record: Option<Vec<u8>>,
+    added: Bucket<'a>,
+}
+
+impl<'a> Changes<'a> {
     /// Sessions and keys must come in rising order.
     pub fn put(
         &mut self,
         sled: &Records,
         session: SessionId,
-        key: &[u8],
-        value: &[u8],
+        key: &'a [u8],
+        value: &'a [u8],
         batch: &mut Batch,
     ) -> Result<(), StoreError> {
-        if self.0.last().is_none_or(|(_, name, _)| *name < layout::bucket_key(session, Some(key))) {
-            self.0.push(load(sled, session, key)?);
+        if self.0.last().is_none_or(|last| last.name < layout::bucket_key(session, Some(key))) {
+            let (name, record) = find_bucket(sled, session, key)?.unzip();
+            let name = name.unwrap_or_else(|| layout::bucket_key(session, None));
+            self.0.push(Changed { session, name, record, added: Vec::new() });
         }
-        let small = (value.len() <= SMALL_VALUE_BYTES).then(|| value.to_vec());
+        let small = (value.len() <= SMALL_VALUE_BYTES).then_some(value);
         if small.is_none() {
             batch.put(&layout::large_value_key(session, key), value);
         }
-        let (.., bucket) = self.0.last_mut().expect("the key's bucket is loaded");
-        bucket.insert(key.to_vec(), small);
+        self.0.last_mut().expect("the key's bucket is loaded").added.push((key, small));
         Ok(())
     }
 
@@ -74,29 +82,27 @@ impl Changes {
         self.0.len() * BUCKET_BYTES
     }
 
-    pub fn write(self, batch: &mut Batch) {
-        for (session, name, bucket) in self.0 {
-            write_bucket(session, &name, &Vec::from_iter(bucket), batch);
+    pub fn write(self, batch: &mut Batch) -> Result<(), StoreError> {
+        for Changed { session, name, record, added } in self.0 {
+            let mut bucket: Bucket = added;
+            if let Some(record) = &record {
+                bucket.extend(decode::<Bucket>(&name, record)?);
+            }
+            // The sort is stable, so a new value comes before the one that it replaces.
+            bucket.sort_by_key(|(key, _)| *key);
+            bucket.dedup_by_key(|(key, _)| *key);
+            write_bucket(session, &name, &bucket, batch);
         }
+        Ok(())
     }
 }
 
-/// The bucket that `key` belongs in.
-fn load(sled: &Records, session: SessionId, key: &[u8]) -> Result<(SessionId, Vec<u8>, Bucket), StoreError> {
-    let Some((name, record)) = find_bucket(sled, session, key)? else {
-        return Ok((session, layout::bucket_key(session, None), Bucket::new()));
-    };
-    let bucket = decode(&name, &record)?;
-    Ok((session, name, bucket))
-}
-
-fn write_bucket(session: SessionId, name: &[u8], entries: &[(Vec<u8>, Option<Vec<u8>>)], batch: &mut Batch) {
-    let record = encode(&entries);
+fn write_bucket(session: SessionId, name: &[u8], entries: &[(&[u8], Option<&[u8]>)], batch: &mut Batch) {
+    let record = encode(&Vec::from_iter(entries.iter().map(|(key, small)| (Bytes(key), small.map(Bytes)))));
     if record.len() <= BUCKET_BYTES || entries.len() == 1 {
         return batch.put(name, &record);
     }
     let (lower, upper) = entries.split_at(entries.len() / 2);
-    let highest = lower.last().map(|(key, _)| key.as_slice());
-    write_bucket(session, &layout::bucket_key(session, highest), lower, batch);
+    write_bucket(session, &layout::bucket_key(session, lower.last().map(|(key, _)| *key)), lower, batch);
     write_bucket(session, name, upper, batch);
 }

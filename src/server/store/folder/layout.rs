@@ -121,8 +121,8 @@ pub struct Head {
     pub changed_at: u64,
 }
 
-/// Cached values by key. `None` stands for a large one.
-pub type Bucket = BTreeMap<Vec<u8>, Option<Vec<u8>>>;
+/// Cached values in the order of their keys. `None` stands for a large one.
+pub type Bucket<'a> = Vec<(&'a [u8], Option<&'a [u8]>)>;
 
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("records are plain data, which postcard can always write")

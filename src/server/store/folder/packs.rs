@@ -91,7 +91,7 @@ pub struct Packer<'a> {
     /// Readers wait while sled applies a batch, and the journal's syncs wait behind its writes.
     batch_bytes: usize,
     batch: Batch,
-    buckets: cache::Changes,
+    buckets: cache::Changes<'a>,
 }
 
 impl<'a> Packer<'a> {
@@ -100,7 +100,7 @@ impl<'a> Packer<'a> {
     }
 
     /// Stores all that the backlog holds.
-    pub fn write(mut self, backlog: &Backlog, identity: &Identity) -> Result<(), StoreError> {
+    pub fn write(mut self, backlog: &'a Backlog, identity: &Identity) -> Result<(), StoreError> {
         for (session, log) in backlog.logs.iter().filter(|(_, log)| !log.tail.is_empty()) {
             self.add_events(*session, log.head.size, &log.tail)?;
             self.add_head(*session, &log.head_with_tail())?;
@@ -134,7 +134,7 @@ impl<'a> Packer<'a> {
         self.commit_if_full()
     }
 
-    pub fn add_caches(&mut self, logs: &[(SessionId, Log)]) -> Result<(), StoreError> {
+    pub fn add_caches(&mut self, logs: &'a [(SessionId, Log)]) -> Result<(), StoreError> {
         for (session, log) in logs {
             for (key, value) in &log.cache {
                 self.buckets.put(self.sled, *session, key, value, &mut self.batch)?;
@@ -161,7 +161,7 @@ impl<'a> Packer<'a> {
     }
 
     fn commit(&mut self) -> Result<(), StoreError> {
-        mem::take(&mut self.buckets).write(&mut self.batch);
+        mem::take(&mut self.buckets).write(&mut self.batch)?;
         self.sled.commit(mem::take(&mut self.batch))
     }
 }
