@@ -145,10 +145,20 @@ pub fn check_key(text: &str) -> Result<(), Refusal> {
 
 fn key_for(text: &str, command: &Map<String, Value>) -> Result<Key, Refusal> {
     check_key(text)?;
-    let canonical = serde_json_canonicalizer::to_vec(command).map_err(|error| {
+    let canonical = canonical_json(command).map_err(|error| {
         Refusal::invalid_command(format!("the command has no canonical JSON form: {error}"))
     })?;
     Ok(Key { text: text.to_owned(), request: Digest::of(canonical) })
+}
+
+/// RFC 8785. Most commands need none of its rules for numbers or for the order of names, and plain JSON is far quicker.
+fn canonical_json(command: &Map<String, Value>) -> serde_json::Result<Vec<u8>> {
+    let is_plain =
+        |(name, value): (&String, &Value)| name.is_ascii() && (value.is_string() || value.is_boolean());
+    if command.iter().all(is_plain) && command.keys().is_sorted() {
+        return serde_json::to_vec(command);
+    }
+    serde_json_canonicalizer::to_vec(command)
 }
 
 fn take<T: DeserializeOwned>(fields: &mut Map<String, Value>, name: &str) -> Result<Option<T>, Refusal> {
@@ -172,4 +182,21 @@ fn known_type(typed: Option<String>) -> Result<RequestType, Refusal> {
             nearest.unwrap_or_default()
         ))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn plain_commands_have_the_canonical_form(fields in prop::collection::vec(("[\\x00-\\x7f]{0,4}", "(?s).{0,12}"), 0..5)) {
+            let command = Map::from_iter(fields.into_iter().map(|(name, text)| (name, text.into())));
+            prop_assert_eq!(canonical_json(&command).unwrap(), serde_json_canonicalizer::to_vec(&command).unwrap());
+        }
+    }
 }
