@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::dice::{Pool, Roll};
 
 pub(super) const AMENDABLE_ROLLS: usize = 1_024;
+/// Moving all the others up for each roll that expires would be a noticeable part of a roll's cost.
+const MAX_EXPIRED_BYTES: usize = 256;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Rolled {
@@ -43,6 +45,8 @@ impl Rolled {
 pub(super) struct Amendable {
     /// Each [`Rolled`] in postcard, oldest first. Unpacked, they would be the largest part of a loaded session.
     packed: Vec<u8>,
+    /// How many bytes at its start are of rolls that have grown too old.
+    expired: usize,
     count: usize,
     /// By seq, the sum of the amendments.
     added: BTreeMap<u64, i64>,
@@ -52,9 +56,12 @@ impl Amendable {
     pub fn push(&mut self, rolled: Rolled) {
         if self.count < AMENDABLE_ROLLS {
             self.count += 1;
-        } else if let Some((oldest, rest)) = split_first(&self.packed) {
+        } else if let Some((oldest, rest)) = split_first(&self.packed[self.expired..]) {
             self.added.remove(&oldest.seq);
-            self.packed.drain(..self.packed.len() - rest.len());
+            self.expired = self.packed.len() - rest.len();
+        }
+        if self.expired >= MAX_EXPIRED_BYTES {
+            self.packed.drain(..mem::take(&mut self.expired));
         }
         self.packed =
             postcard::to_extend(&rolled, mem::take(&mut self.packed)).expect("postcard writes any number");
@@ -62,7 +69,8 @@ impl Amendable {
 
     /// A roll, and what has been added to it since.
     pub fn get(&self, seq: u64) -> Option<(Rolled, i64)> {
-        let mut rolls = std::iter::successors(split_first(&self.packed), |(_, rest)| split_first(rest));
+        let mut rolls =
+            std::iter::successors(split_first(&self.packed[self.expired..]), |(_, rest)| split_first(rest));
         let (rolled, _) = rolls.find(|(rolled, _)| rolled.seq == seq)?;
         Some((rolled, self.added.get(&seq).copied().unwrap_or(0)))
     }
