@@ -79,6 +79,10 @@ fn a_data_folder_opens_and_carries_on() {
         let mut server = Server::unstarted(&[]);
         copy_folder(&release.join("data"), &server.data());
         operate(&server, &["check"], 0, "all valid");
+        // From format 2 on, a folder knows that it has been copied.
+        if server.data().join("identity").exists() {
+            operate(&server, &["admin", "adopt", "--moved"], 0, "");
+        }
         server.restart();
         carry_on(&release, &server);
     }
