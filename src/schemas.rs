@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use crate::games::{arena, chat, factory, table};
 use crate::kernel::audit::Receipt;
 use crate::kernel::audit::export::{Footer, Header};
+use crate::kernel::witnesses::{Intent, Settlement};
 use crate::kernel::{Command, Envelope, GAMES, Outcome, Rendering};
 
 /// One line of an export: first the header, then each event, last the checkpoint.
@@ -31,6 +32,8 @@ const LAYOUT_HEADING: &str = "\
 # a list of Outcome. Fields follow in order, with no names or padding. A u8 or a bool is one byte, a wider
 # integer a LEB128 varint, zigzagged if signed. A list or a string starts with its length as a varint, an
 # option with the byte 0 or 1, and an enum with its variant's number as a varint. [T; n] has no length.
+#
+# In format 2, one Settlement follows the Envelope. The `intent` of a Pledged holds the bytes of one Intent.
 ";
 
 fn check(name: &str, generated: &str) {
@@ -59,7 +62,7 @@ fn the_json_schemas_are_current() {
 #[test]
 fn the_postcard_layout_is_current() {
     let mut layout = Layout::default();
-    for root in [Envelope::SCHEMA, Command::SCHEMA, Outcome::SCHEMA] {
+    for root in [Envelope::SCHEMA, Command::SCHEMA, Outcome::SCHEMA, Settlement::SCHEMA, Intent::SCHEMA] {
         layout.name_of(root);
     }
     let mut text = LAYOUT_HEADING.to_owned();

@@ -85,6 +85,7 @@ impl From<Refusal> for Problem {
             Class::Forbidden => 403,
             Class::Rules => 409,
             Class::Unreadable => 422,
+            Class::Unavailable => 503,
         };
         for fact in facts.values_mut() {
             if let Value::String(text) = fact
@@ -93,7 +94,8 @@ impl From<Refusal> for Problem {
                 *text = shorten(text, MAX_MESSAGE_CHARS);
             }
         }
-        Self { facts, ..Self::new(status, &code, detail) }
+        let problem = Self { facts, ..Self::new(status, &code, detail) };
+        if class == Class::Unavailable { problem.retry_in(1) } else { problem }
     }
 }
 

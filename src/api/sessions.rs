@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::games::factory;
 use crate::kernel::game::Actor;
 use crate::kernel::{Opening, PublicKey, RULES_VERSION, Session, SessionId, Visibility};
+use crate::proof::WitnessKey;
 use crate::proof::fair::Link;
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -78,6 +79,8 @@ pub struct Joined {
     pub token: String,
     /// The signed commitment to the player's first 256 draws.
     pub commitment: String,
+    /// The keys of the witnesses that the session requires.
+    pub required: Option<Vec<WitnessKey>>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -140,6 +143,8 @@ pub struct Me {
     pub anchor: Link,
     /// The signed commitments to the caller's unspent links, in the order of use.
     pub commitments: Vec<String>,
+    /// The keys of the witnesses that the session requires.
+    pub required: Option<Vec<WitnessKey>>,
     /// The present invite, for the host.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub invite: Option<String>,

@@ -5,11 +5,13 @@ use serde_json::{Map, Value, json};
 
 use super::Error;
 use super::reading::Reading;
+use super::terms::Terms;
 use crate::kernel::game::Actor;
 use crate::kernel::{self, Event, RetrySecret, Submission, Violation};
+use crate::proof::WitnessKey;
 use crate::proof::encoding::hex::{Digest, hex_bytes};
 use crate::proof::encoding::tagged::Sparse;
-use crate::proof::fair::Link;
+use crate::proof::fair::Commitment;
 
 /// The fields that every game logs as they were sent. Others may be resolved, as text is into a spellbook.
 const VERBATIM: [&str; 19] = [
@@ -31,6 +33,9 @@ pub struct Command {
     /// Only a key that the caller chose can have been used before, with another seed.
     pub(super) key_was_given: bool,
     entropy: Entropy,
+    /// The witnesses that were required when its client seed was chosen, if the caller says.
+    #[serde(default)]
+    pub(super) required: Option<Vec<WitnessKey>>,
 }
 
 impl Command {
@@ -41,11 +46,12 @@ impl Command {
             key: const_hex::encode(rand::random::<[u8; 16]>()),
             key_was_given: false,
             entropy: Entropy(rand::random()),
+            required: None,
         }
     }
 
     pub(super) fn with_entropy(body: Value, key: String, entropy: Entropy) -> Self {
-        Self { body, key, key_was_given: true, entropy }
+        Self { body, key, key_was_given: true, entropy, required: None }
     }
 
     /// Sets the idempotency key: 1 to 255 printable ASCII characters that name this action for ever.
@@ -57,9 +63,27 @@ impl Command {
 
     /// Sets the client seed, which the server must not have known when it committed to its chain.
     #[must_use]
-    pub fn with_client_seed(mut self, client_seed: impl Into<String>) -> Self {
+    pub fn with_client_seed(self, client_seed: impl Into<String>) -> Self {
+        self.with_field("client_seed", client_seed.into())
+    }
+
+    /// Names the sender's own witness, which brings in the other players' too. Decide this once: if a retry could
+    /// change it, a server could fail whenever it disliked a result.
+    #[must_use]
+    pub fn with_witness(self, key: WitnessKey) -> Self {
+        self.with_field("witness", key.to_string())
+    }
+
+    /// Says which witnesses the session required when the client seed was chosen. If it requires others by the time
+    /// that the command is sent, they may have been picked for that seed, so a random one takes its place.
+    #[must_use]
+    pub fn with_required(self, keys: impl IntoIterator<Item = WitnessKey>) -> Self {
+        Self { required: Some(kernel::in_order(keys.into_iter().collect())), ..self }
+    }
+
+    fn with_field(mut self, name: &str, value: String) -> Self {
         if let Some(fields) = self.body.as_object_mut() {
-            fields.insert("client_seed".into(), client_seed.into().into());
+            fields.insert(name.into(), value.into());
         }
         self
     }
@@ -82,9 +106,10 @@ impl Command {
         !self.body[field].is_null()
     }
 
-    /// 128 random bits that are the same for one chain, and unrelated for another.
-    pub(super) fn seed_for(&self, anchor: Link) -> String {
-        const_hex::encode(&Digest::of([&self.entropy.0[..], &anchor.0].concat()).0[..16])
+    /// 128 random bits that are the same for one chain and one choice of witnesses, and unrelated for another.
+    pub(super) fn seed_for(&self, chain: &Commitment, terms: &Terms) -> String {
+        let parts = [&self.entropy.0[..], &chain.anchor.0, &chain.first.to_be_bytes(), &terms.to_bytes()];
+        const_hex::encode(&Digest::of(parts.concat()).0[..16])
     }
 
     /// The secret with which a retry gets the new token, if this command ends the token of `sender`.

@@ -11,6 +11,8 @@ mod seal;
 mod seat;
 mod sending;
 mod session_key;
+mod terms;
+mod witness;
 
 pub use command::Command;
 pub(crate) use command::Entropy;
@@ -23,3 +25,5 @@ pub(crate) use seal::{SealedRoll, Secret};
 pub(crate) use seat::{Request, Seat};
 pub(crate) use sending::{Accepted, Sending};
 pub(crate) use session_key::SessionKey;
+pub use witness::{Alarm, Cause, Report};
+pub(crate) use witness::{Memory, Step, Witnessing};

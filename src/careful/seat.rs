@@ -7,6 +7,7 @@ use super::{Command, Error, PlayerKey, SessionKey, dishonest};
 use crate::kernel::audit::Verified;
 use crate::kernel::game::Actor;
 use crate::kernel::{Bearer, Event, RETRY_SECRET_HEADER, Signed, Violation, signed_message};
+use crate::proof::WitnessKey;
 use crate::proof::encoding::b64;
 use crate::proof::fair::{Commitment, link_index};
 
@@ -19,6 +20,12 @@ pub struct Seat {
     /// The nonce of the next draw, and the commitments to it and to those after it.
     pub(super) nonce: u64,
     pub(super) held: Vec<Commitment>,
+    /// The witnesses that the session requires. None if the server has not said, as one that has no witnesses does not.
+    #[serde(default)]
+    required: Option<Vec<WitnessKey>>,
+    /// The key of a command that was on its way when they changed, and those from before. It may be sent again.
+    #[serde(default)]
+    pub(super) changed_under: Option<(String, Vec<WitnessKey>)>,
 }
 
 /// What to post to `/commands`. The body is signed, so it must go byte for byte.
@@ -30,7 +37,16 @@ pub struct Request {
 impl Seat {
     /// A seat that holds no promise until it has [caught up](Self::catch_up).
     pub fn new(session: SessionKey, player: Actor, key: Option<PlayerKey>) -> Self {
-        Self { session, player, key, nonce: 1, held: Vec::new() }
+        Self { session, player, key, nonce: 1, held: Vec::new(), required: None, changed_under: None }
+    }
+
+    pub fn required(&self) -> Option<&[WitnessKey]> {
+        self.required.as_deref()
+    }
+
+    /// Takes the server's word for the required witnesses. While a command is on its way, its `Sending` does that.
+    pub fn set_required(&mut self, required: Option<Vec<WitnessKey>>) {
+        self.required = required.map(crate::kernel::in_order);
     }
 
     /// Takes the server's word for the next nonce, unless it is one that this player has seen spent.

@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::terms::Terms;
 use super::{Command, Error, Reading, Request, Seat, dishonest};
 use crate::api::{Me, Problem};
 use crate::kernel::audit::{Fault, Receipt, Verified};
 use crate::kernel::game::Notice;
-use crate::kernel::{Draw, Violation};
-use crate::proof::fair::{Commitment, Link, link_index};
+use crate::kernel::{Draw, Event, Violation};
+use crate::proof::WitnessKey;
+use crate::proof::fair::{Commitment, link_index};
 
 /// How often a command follows a nonce that someone else with the same token keeps moving.
 const MAX_STALE: usize = 16;
@@ -18,6 +20,8 @@ pub struct Sending {
     command: Command,
     /// The chains that were held before any seed was shown.
     trusted: Vec<Commitment>,
+    /// The witnesses that were required then.
+    required: Vec<WitnessKey>,
     first_nonce: u64,
     pins: Vec<Pin>,
 }
@@ -26,8 +30,9 @@ pub struct Sending {
 #[derive(Serialize, Deserialize)]
 struct Pin {
     nonce: u64,
-    anchor: Link,
+    chain: Commitment,
     client_seed: Value,
+    terms: Terms,
 }
 
 /// A receipt that is for this very command, seed and promised chain.
@@ -46,7 +51,11 @@ impl Sending {
             return Err(Error::Usage("a dry run has no receipt; ask for one with `dry_run`".into()));
         }
         let command = command.sent_by(seat.player)?;
-        Ok(Self { command, trusted: seat.held.clone(), first_nonce: seat.nonce, pins: Vec::new() })
+        let before =
+            seat.changed_under.as_ref().filter(|(key, _)| *key == command.key).map(|(_, before)| &before[..]);
+        let required =
+            command.required.as_deref().or(before).or(seat.required()).unwrap_or_default().to_vec();
+        Ok(Self { command, trusted: seat.held.clone(), required, first_nonce: seat.nonce, pins: Vec::new() })
     }
 
     /// The request, with the seat's next draw pinned.
@@ -56,8 +65,12 @@ impl Sending {
         let chain =
             chain.ok_or_else(|| dishonest(Violation::new("no commitment covers the player's next draw")))?;
         let mut body = Value::Object(command.fields()?);
-        if !command.sets("client_seed") || !self.trusted.contains(chain) {
-            body["client_seed"] = command.seed_for(chain.anchor).into();
+        if let Some(required) = seat.required().filter(|_| !command.sets("required")) {
+            body["required"] = json!(required);
+        }
+        let terms = Terms::of(&body)?;
+        if !command.sets("client_seed") || !self.trusted.contains(chain) || self.has_changed(seat) {
+            body["client_seed"] = command.seed_for(chain, &terms).into();
         }
         for (field, value) in [("nonce", json!(seat.nonce)), ("anchor", json!(chain.anchor))] {
             if !command.sets(field) {
@@ -66,8 +79,9 @@ impl Sending {
         }
         self.pins.push(Pin {
             nonce: seat.nonce,
-            anchor: chain.anchor,
+            chain: chain.clone(),
             client_seed: body["client_seed"].clone(),
+            terms,
         });
         Ok(seat.request(command, &body))
     }
@@ -85,7 +99,24 @@ impl Sending {
     pub fn catch_up(&mut self, seat: &mut Seat, me: &Me) -> Result<(), Error> {
         seat.catch_up(me.nonce, &me.commitments)?;
         self.first_nonce = self.first_nonce.min(seat.nonce);
+        let (had_changed, before) = (self.has_changed(seat), seat.required().unwrap_or_default().to_vec());
+        seat.set_required(me.required.clone());
+        if seat.required().unwrap_or_default() == before || self.command.sets("required") {
+            return Ok(());
+        }
+        // Each change brings a new seed, and so another result to a server that can foresee them.
+        if had_changed {
+            let detail = "the session's required witnesses changed twice while this command was on its way, so it was \
+                          not sent again; ask the host why";
+            return Err(Problem::new(409, "required_changed", detail).into());
+        }
+        seat.changed_under = Some((self.command.key.clone(), before));
         Ok(())
+    }
+
+    /// Whether the request names other required witnesses than were known when its seed was chosen.
+    fn has_changed(&self, seat: &Seat) -> bool {
+        !self.command.sets("required") && seat.required().unwrap_or_default() != self.required
     }
 
     /// Checks the receipt, and moves the seat past its draw.
@@ -97,10 +128,16 @@ impl Sending {
         seat.check_sender(&self.command, event).map_err(at_event)?;
         let reading = self.command.check_logged_as(event).map_err(at_event)?;
         let mut warnings = match event.draw.as_ref().zip(verified.commitment.as_ref()) {
-            Some((draw, _)) if earlier && self.command.key_was_given => self.check_earlier_seed(draw),
-            Some((draw, chain)) => self.check_draw(draw, chain).map_err(at_event)?,
+            Some((draw, _)) if earlier && self.command.key_was_given => self.check_earlier_seed(event, draw),
+            Some((draw, chain)) => self.check_draw(event, draw, chain).map_err(at_event)?,
             None => Vec::new(),
         };
+        if event.draw.is_some() && !earlier && self.has_changed(seat) {
+            let message =
+                "the host changed the required witnesses just before this draw, so it has a new client seed";
+            warnings.push(Notice::new("required-changed", message));
+        }
+        warnings.extend(verified.witness_warnings().map(|(code, message)| Notice::new(code, message)));
         seat.advance(&verified);
         let mut dispute = None;
         match reading {
@@ -112,15 +149,16 @@ impl Sending {
     }
 
     /// A key that was used before gives its first event, whose seed only whoever sent it then can vouch for.
-    fn check_earlier_seed(&self, draw: &Draw) -> Vec<Notice> {
-        let message = "the server says that this was rolled earlier, with another client seed; \
-                       unless that seed was yours, the server could have chosen the result";
-        let is_ours = self.pins.iter().any(|pin| pin.client_seed == draw.client_seed);
+    fn check_earlier_seed(&self, event: &Event, draw: &Draw) -> Vec<Notice> {
+        let message = "the server says that this was rolled earlier, with another client seed or other \
+                       witnesses; unless those were yours, the server could have chosen the result";
+        let is_ours =
+            self.pins.iter().any(|pin| pin.client_seed == draw.client_seed && pin.terms.check(event).is_ok());
         Vec::from_iter((!is_ours).then(|| Notice::new("seed-unchecked", message)))
     }
 
-    /// Requires a draw to use a seed that was sent, with a chain that was held before that seed was shown.
-    fn check_draw(&self, draw: &Draw, chain: &Commitment) -> Result<Vec<Notice>, Violation> {
+    /// Requires a draw to use a seed that was sent, with a chain and witnesses that were fixed before that seed was shown.
+    fn check_draw(&self, event: &Event, draw: &Draw, chain: &Commitment) -> Result<Vec<Notice>, Violation> {
         let Self { pins, trusted, first_nonce, .. } = self;
         let Some(pin) = pins.iter().rfind(|pin| pin.client_seed == draw.client_seed) else {
             let sent = pins.last().map(|pin| pin.client_seed.to_string()).unwrap_or_default();
@@ -130,13 +168,16 @@ impl Sending {
                 json!(draw.client_seed),
             ));
         };
-        if pin.anchor != chain.anchor && !trusted.contains(chain) {
+        // With the same anchor and another first nonce, the nonce would give another link.
+        if pin.chain != *chain && !trusted.contains(chain) {
+            let words = |chain: &Commitment| format!("{} from nonce {}", chain.anchor, chain.first);
             return Err(Violation::differs(
                 "its link is from a chain that was not promised",
-                pin.anchor,
-                chain.anchor,
+                words(&pin.chain),
+                words(chain),
             ));
         }
+        pin.terms.check(event)?;
         if draw.nonce > pin.nonce {
             return Err(Violation::differs("its nonce is not the pinned one", pin.nonce, draw.nonce));
         }

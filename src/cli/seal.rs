@@ -79,8 +79,9 @@ impl Seal {
         secret.seq = Some(sent.verified.seq());
         files::replace(&path, &format!("{}\n", json!(secret)))?;
 
-        let draw = sent.verified.entry.event.draw.as_ref().context("the server spent no link on the roll")?;
-        match secret.roll(&view, &draw.link, draw.nonce) {
+        let drawn = sent.verified.entry.event.link().zip(sent.verified.nonce());
+        let (link, nonce) = drawn.context("the server spent no link on the roll")?;
+        match secret.roll(&view, &link, nonce) {
             Ok(roll) => print(&printable(&roll.text().to_string())),
             Err(error) => print(&format!("{}: the roll fails: {error}", pool.canonical())),
         }

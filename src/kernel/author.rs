@@ -7,9 +7,11 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 
 use super::command::Salt;
+use super::pledging::{Decision, Pending, Pledging};
 use super::secrets::Secrets;
 use super::seeds::{NO_DRAW, Offer, OpenChain};
 use super::size::{MAX_OUTCOME_BYTES, check_size, stored_bytes};
+use super::witnesses::{Intent, Settlement};
 use super::{
     AnyGame, Command, Draw, Event, Games, MAX_TICKS_PER_EVENT, Opening, Session, SessionCommand, Submission,
 };
@@ -20,14 +22,16 @@ use crate::proof::fair::{Chain, Commitment};
 /// A session, with the key to continue it. Time and salts are given to it, so a seed reproduces its log.
 pub struct Author {
     /// Readers share it. It is copied only if one of them still holds it when the next event is written.
-    session: Arc<Session>,
+    pub(super) session: Arc<Session>,
     key: Arc<SigningKey>,
-    salts: StdRng,
+    pub(super) salts: StdRng,
     /// Each actor's chain in use. Deriving and signing one costs more than a roll. Boxed, because a map
     /// makes room for eleven at once.
     chains: BTreeMap<Actor, Box<ChainInUse>>,
     ahead: Option<Box<Ahead>>,
     written: Vec<Event>,
+    /// Made for the first pledge.
+    pub(super) pledging: Option<Box<Pledging>>,
 }
 
 struct ChainInUse {
@@ -72,6 +76,7 @@ impl Author {
             chains: BTreeMap::new(),
             ahead: None,
             written: Vec::new(),
+            pledging: None,
         }
     }
 
@@ -96,12 +101,14 @@ impl Author {
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
+        self.write_pledge();
         std::mem::take(&mut self.written)
     }
 
     /// Follows an event that another node wrote.
     pub fn follow(&mut self, event: &Event) -> Result<(), super::Violation> {
         self.ahead.take_if(|ahead| event.concerns(ahead.game));
+        self.pledging.take_if(|_| event.settlement.is_some());
         Arc::make_mut(&mut self.session).replay(event)?;
         self.ahead.take_if(|_| self.session.closed);
         Ok(())
@@ -110,7 +117,7 @@ impl Author {
     /// Goes on from an earlier state, because another node wrote first.
     pub fn go_back(&mut self, session: Arc<Session>) {
         assert!(self.written.is_empty(), "events decided on the later state were taken");
-        (self.session, self.ahead) = (session, None);
+        (self.session, self.ahead, self.pledging) = (session, None, None);
     }
 
     /// The command that a submission would log.
@@ -121,40 +128,25 @@ impl Author {
         now: u64,
     ) -> Result<(Command, Vec<Notice>), Refusal> {
         let context = self.context(actor, submission.signed.is_some(), now);
-        let resolved = self.session.resolve(&context, submission)?;
+        let resolved = self.session.resolve(&context, submission, self.queued())?;
         check_size(&resolved.command, submission.signed.as_ref())?;
-        let ahead = self.ahead().filter(|ahead| ahead.game.owns_command(&resolved.command));
-        self.session.check(
-            ahead.map_or(&self.session.games, |ahead| &ahead.games),
-            &context,
-            &resolved.command,
-        )?;
+        self.session.check(self.games_for(&resolved.command), &context, &resolved.command)?;
         Ok((resolved.command, resolved.notices))
     }
 
-    /// Logs a player's command. The caller has checked its signature, and that its key is new.
+    /// Logs a player's command that asks for no witness. It is [`Author::decide`] with no witness present.
     pub fn submit(&mut self, actor: Actor, submission: &Submission, now: u64) -> Result<Accepted, Refusal> {
-        let context = self.context(actor, submission.signed.is_some(), now);
-        let resolved = self.session.resolve(&context, submission)?;
-        check_size(&resolved.command, submission.signed.as_ref())?;
-        let mut event = self.execute(&context, resolved.command, submission.client_seed())?;
-        (event.key, event.signed) = (submission.key.clone(), submission.signed.clone());
-
-        let commitment =
-            event.draw.as_ref().and(self.chains.get(&actor)).map(|used| Arc::clone(&used.commitment));
-        self.written.push(event);
-        let next_commitment = self.commit_owed().then(|| self.commitments(actor).pop()).flatten();
-        Ok(Accepted { seq: context.seq, notices: resolved.notices, commitment, next_commitment })
+        if let Some(key) = submission.conditions.witness {
+            return Err(super::SessionRefusal::WitnessAway { keys: vec![key] }.into());
+        }
+        self.write_pledge();
+        self.decide(actor, submission, &[], now).map(logged)
     }
 
-    /// Logs one of the server's own commands, and gives its number.
+    /// Logs one of the server's own commands with no witness present, and gives its number.
     pub fn submit_as_server(&mut self, command: Command, now: u64) -> Result<u64, Refusal> {
-        let client_seed = self.session.seeds.latest_client_seed().to_owned();
-        let context = self.context(SERVER, false, now);
-        let event = self.execute(&context, command, &client_seed)?;
-        self.written.push(event);
-        self.commit_owed();
-        Ok(context.seq)
+        self.write_pledge();
+        Ok(logged(self.decide_as_server(command, &[], now)?).seq)
     }
 
     /// The signed commitments to an actor's unspent links, in the order they will be used.
@@ -174,7 +166,10 @@ impl Author {
 
     /// Runs the real-time game for as many of `ticks` as the rules allow by `now`. Says whether they had an outcome.
     pub fn run_ahead(&mut self, ticks: u64, now: u64) -> bool {
-        let Some((game, _)) = self.session.real_time() else { return false };
+        // Until a pledge is settled, no outcome of a tick could be logged.
+        let Some((game, _)) = self.session.real_time().filter(|_| self.pledged_time().is_none()) else {
+            return false;
+        };
         let allowed = self.session.tick_limit(now).saturating_sub(self.session.tick).min(MAX_TICKS_PER_EVENT);
         let ahead = self
             .ahead
@@ -189,22 +184,63 @@ impl Author {
         self.ahead = None;
     }
 
-    fn context(&self, actor: Actor, signed: bool, now: u64) -> Context {
+    /// The state that judges a command: the copy that has run ahead, if it is that game's.
+    pub(super) fn games_for(&self, command: &Command) -> &Games {
+        let ahead = self.ahead().filter(|ahead| ahead.game.owns_command(command));
+        ahead.map_or(&self.session.games, |ahead| &ahead.games)
+    }
+
+    pub(super) fn context(&self, actor: Actor, signed: bool, now: u64) -> Context {
         // A clock that is set back must not undo ticks that players have seen, so time waits for it.
         let ticked = (self.session.tick + self.ticks_ahead()) * super::MILLISECONDS_PER_TICK;
         let time = now.max(self.session.time).max(self.session.opened_at + ticked);
-        Context { seq: self.session.size, time, actor, signed }
+        Context { seq: self.session.size, time: self.pledged_time().unwrap_or(time), actor, signed }
     }
 
-    fn execute(&mut self, context: &Context, command: Command, client_seed: &str) -> Result<Event, Refusal> {
+    /// Makes all that the log will keep of a request, whether in an event or first in a pledge.
+    pub(super) fn intent(&self, context: Context, submission: &Submission) -> Result<Pending, Refusal> {
+        let resolved = self.session.resolve(&context, submission, self.queued())?;
+        check_size(&resolved.command, submission.signed.as_ref())?;
+        let intent = Intent {
+            key: submission.key.clone(),
+            client_seed: submission.client_seed().to_owned(),
+            signed: submission.signed.clone(),
+            command: resolved.command,
+        };
+        Ok(Pending { context, intent, notices: resolved.notices })
+    }
+
+    /// Writes a command's event, and the commitments that it makes due.
+    pub(super) fn log(
+        &mut self,
+        pending: Pending,
+        settlement: Option<Settlement>,
+    ) -> Result<Accepted, Refusal> {
+        let Pending { context, intent: Intent { key, client_seed, signed, command }, notices } = pending;
+        let event = Event { key, signed, ..self.execute(&context, command, client_seed, settlement)? };
+        let used = event.draw.as_ref().and(self.chains.get(&context.actor));
+        let commitment = used.map(|used| Arc::clone(&used.commitment));
+        self.written.push(event);
+        let renews = self.commit_owed() && commitment.is_some();
+        let next_commitment = renews.then(|| self.commitments(context.actor).pop()).flatten();
+        Ok(Accepted { seq: context.seq, notices, commitment, next_commitment })
+    }
+
+    fn execute(
+        &mut self,
+        context: &Context,
+        command: Command,
+        client_seed: String,
+        settlement: Option<Settlement>,
+    ) -> Result<Event, Refusal> {
         let mut tick = self.session.tick;
         let draw = self.next_draw(context.actor, client_seed);
-        let offered = draw.as_ref().unwrap_or(&NO_DRAW);
+        let (offered, shares) = (draw.as_ref().unwrap_or(&NO_DRAW), settlement.as_ref());
         if let Some(ahead) = self.ahead.as_mut().filter(|ahead| ahead.game.owns_command(&command)) {
-            ahead.game.execute(&mut ahead.games, context, &command, &mut Offer::new(offered))?;
+            ahead.game.execute(&mut ahead.games, context, &command, &mut Offer::new(offered, shares))?;
             tick += std::mem::take(&mut ahead.ticks);
         }
-        let effects = Arc::make_mut(&mut self.session).execute(context, tick, &command, offered)?;
+        let effects = Arc::make_mut(&mut self.session).execute(context, tick, &command, offered, shares)?;
         assert!(draw.is_some() || !effects.drew, "a command that draws has a committed link");
         let session = &self.session;
         self.ahead.take_if(|ahead| session.real_time().is_none_or(|(game, _)| game != ahead.game));
@@ -212,22 +248,11 @@ impl Author {
             stored_bytes(&effects.outcomes) <= MAX_OUTCOME_BYTES,
             "no reader would take this event"
         );
-        let Context { seq, time, actor, .. } = *context;
-        let draw = draw.filter(|_| effects.drew);
-        Ok(Event {
-            seq,
-            time,
-            tick,
-            actor,
-            key: None,
-            draw,
-            signed: None,
-            command,
-            outcomes: effects.outcomes,
-        })
+        let (draw, settlement) = (draw.filter(|_| effects.drew), settlement.map(Box::new));
+        Ok(Event { draw, outcomes: effects.outcomes, settlement, ..Event::bare(context, tick, command) })
     }
 
-    fn next_draw(&mut self, actor: Actor, client_seed: &str) -> Option<Draw> {
+    fn next_draw(&mut self, actor: Actor, client_seed: String) -> Option<Draw> {
         // A commitment draws nothing, so nobody's chain has to be derived for it.
         let next = self.session.seeds.next_draw(actor).filter(|_| self.session.seeds.owed().is_none())?;
         if self.chains.get(&actor).is_none_or(|used| used.chain.anchor() != next.chain.anchor) {
@@ -236,7 +261,7 @@ impl Author {
             self.chains.insert(actor, Box::new(ChainInUse { chain, commitment }));
         }
         let link = self.chains[&actor].chain.link(next.index)?;
-        Some(Draw { nonce: next.nonce, link, client_seed: client_seed.to_owned() })
+        Some(Draw { nonce: next.nonce, link, client_seed })
     }
 
     /// Logs every commitment that is due, and says whether any was.
@@ -246,7 +271,8 @@ impl Author {
             let salt = Salt(self.salts.random());
             let anchor = self.secrets().chain(player, salt).anchor();
             let command = SessionCommand::CommitSeeds { player, first, length: Chain::LENGTH, anchor, salt };
-            let event = self.execute(&self.context(SERVER, false, 0), Command::Session(command), "");
+            let event =
+                self.execute(&self.context(SERVER, false, 0), Command::Session(command), String::new(), None);
             self.written.push(event.expect("this is the commitment that the reducer asked for"));
         }
         self.session.size > size
@@ -256,4 +282,9 @@ impl Author {
         let origin = self.session.opening.origin.clone();
         Commitment { origin, actor, first: chain.first, anchor: chain.anchor }.sign(&self.key)
     }
+}
+
+fn logged(decision: Decision) -> Accepted {
+    let Decision::Logged(accepted) = decision else { unreachable!("with no witness, nothing is pledged") };
+    accepted
 }

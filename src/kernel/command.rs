@@ -5,8 +5,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::witnesses::Pledge;
 use super::{Opening, PublicKey};
 use crate::kernel::game::Actor;
+use crate::proof::WitnessKey;
 use crate::proof::encoding::hex::hex_bytes;
 use crate::proof::fair::Link;
 
@@ -24,6 +26,9 @@ pub enum SessionRequest {
     ReplaceInvite {},
     /// The host ends the session for good. It can still be read.
     CloseSession {},
+    /// The host names up to 4 witnesses whose shares every draw must hold, in place of any named before. They
+    /// need not be present. An empty list ends the requirement.
+    RequireWitnesses { keys: Vec<WitnessKey> },
 }
 
 impl SessionRequest {
@@ -33,8 +38,16 @@ impl SessionRequest {
             Self::ReplaceToken { player } => SessionCommand::ReplaceToken { player: player.unwrap_or(actor) },
             Self::ReplaceInvite {} => SessionCommand::ReplaceInvite {},
             Self::CloseSession {} => SessionCommand::CloseSession {},
+            Self::RequireWitnesses { keys } => SessionCommand::RequireWitnesses { keys: in_order(keys) },
         }
     }
+}
+
+/// A set of keys as the log keeps it.
+pub(crate) fn in_order(mut keys: Vec<WitnessKey>) -> Vec<WitnessKey> {
+    keys.sort();
+    keys.dedup();
+    keys
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +80,11 @@ pub enum SessionCommand {
     CloseSession {},
     /// The log was restored from a backup, so its next links may be public. Every chain is replaced.
     Restored {},
+    /// From here on, every draw holds the shares of these witnesses.
+    RequireWitnesses {
+        keys: Vec<WitnessKey>,
+    },
+    Pledge(Pledge),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
 use super::game::{
-    Actor, Caption, Caveat, Context, Draws, Names, RealTime, Recomputed, Refusal, Resolved, Scene, Sequel,
-    Timer,
+    Actor, Caption, Caveat, Chance, Context, Draws, Names, RealTime, Recomputed, Refusal, Resolved, Scene,
+    Sequel, Timer,
 };
-use super::{Command, Draw, Event, GAMES, Games, Listed, Outcome, Submission};
+use super::{Command, Event, GAMES, Games, Listed, Outcome, Submission};
 use crate::dice;
 use crate::proof::encoding::tagged;
 
@@ -42,6 +42,7 @@ pub trait AnyGame: Sync {
     fn is_earlier_form(&self, games: &Games, asked: &Command, logged: &Command) -> bool;
     /// Decides a command, and changes nothing.
     fn check(&self, games: &Games, context: &Context, command: &Command) -> Result<(), Refusal>;
+    fn chance(&self, games: &Games, context: &Context, command: &Command) -> Chance;
     /// Decides a command, and applies it.
     fn execute(
         &self,
@@ -149,7 +150,7 @@ fn wrap_outcomes<G: Listed>(outcomes: Vec<G::Outcome>) -> Vec<Outcome> {
 }
 
 fn scene<'a, G: Listed>(event: &Event, names: &'a Names, after: Option<&'a Games>) -> Scene<'a, G> {
-    Scene { names, game: after.map(|games| &**G::of(games)), seed: event.draw.as_ref().map(Draw::roll_seed) }
+    Scene { names, game: after.map(|games| &**G::of(games)), seed: event.roll_seed() }
 }
 
 impl<G: Listed> AnyGame for PhantomData<G> {
@@ -213,6 +214,10 @@ impl<G: Listed> AnyGame for PhantomData<G> {
         G::of(games).decide(context, own::<G>(command)).map(drop)
     }
 
+    fn chance(&self, games: &Games, context: &Context, command: &Command) -> Chance {
+        G::of(games).chance(context, own::<G>(command))
+    }
+
     fn execute(
         &self,
         games: &mut Games,
@@ -271,7 +276,7 @@ impl<G: Listed> AnyGame for PhantomData<G> {
     }
 
     fn recompute(&self, event: &Event) -> Result<Option<Recomputed<Outcome>>, dice::Error> {
-        let again = G::recompute(own::<G>(&event.command), event.draw.as_ref().map(Draw::roll_seed))?;
+        let again = G::recompute(own::<G>(&event.command), event.roll_seed())?;
         Ok(again
             .map(|Recomputed { outcomes, roll }| Recomputed { outcomes: wrap_outcomes::<G>(outcomes), roll }))
     }

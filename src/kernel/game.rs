@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 pub use super::refusal::{Class, Reason, Refusal};
 pub use crate::dice::Notice;
 use crate::dice::{self, Roll};
+use crate::proof::WitnessKey;
 use crate::proof::fair::{Link, RollSeed};
 
 /// Who acts: the server, the host, or a player counted on from 2.
@@ -79,6 +80,16 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     /// Carries out what [`Game::decide`] just planned. It cannot fail, because a draw must always be logged.
     fn apply(&mut self, context: &Context, plan: Self::Plan, draws: &mut dyn Draws) -> Vec<Self::Outcome>;
 
+    /// Whether a command may draw, and so must wait for its witnesses. It is asked only if there are any, and before
+    /// [`Game::decide`]. The default tries the command on a copy, so a game overrides it if that is costly.
+    ///
+    /// A command that waited spends its link even if it draws nothing. It keeps its time, but gets a later `seq`,
+    /// which the server can vary. So no result may depend on `seq`.
+    fn chance(&self, context: &Context, command: &Self::Command) -> Chance {
+        let Ok(plan) = self.decide(context, command) else { return Chance::None };
+        super::seeds::try_out(|draws| _ = self.clone().apply(context, plan, draws))
+    }
+
     /// The host has removed `player` from the session.
     fn leave(&mut self, _context: &Context, _player: Actor, _draws: &mut dyn Draws) -> Vec<Self::Outcome> {
         Vec::new()
@@ -136,6 +147,39 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     fn caveats(&self) -> Vec<Caveat> {
         Vec::new()
     }
+}
+
+/// Whether a command may draw.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Chance {
+    None,
+    /// Its result may change what comes next, so it is pledged by itself.
+    Alone,
+    /// No such command changes whether another is accepted, or what that gives. So many may share a pledge.
+    Independent,
+}
+
+/// A witness's key, and the player whose seat it used.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Witness {
+    /// The player's number. That this is the key's owner is the server's word.
+    pub player: u32,
+    /// The key.
+    pub key: WitnessKey,
+}
+
+/// Who witnessed a draw.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Witnessed {
+    /// Those whose shares are in the draw. The roller's own witness may be one.
+    pub by: Vec<Witness>,
+    /// Those that did not answer, by the server's word. If there are any, the server may have picked the result.
+    pub missed: Vec<Witness>,
+    /// The event that fixed the command before any share was known.
+    pub pledge: u64,
+    /// The hash of the draw's link and those shares. It stands in for the link in the roll seed, and in a seal.
+    pub link: Link,
 }
 
 /// Whom a view is for.
@@ -234,6 +278,17 @@ pub trait Draws {
 
     /// Spends the link without drawing, and gives its nonce with it. A sealed roll is drawn elsewhere.
     fn spend(&mut self) -> (u64, Link);
+
+    /// Spends the link, and gives the seed of the numbers. The default is for a source with no client seed.
+    fn seed(&mut self) -> RollSeed {
+        let (nonce, link) = self.spend();
+        link.roll_seed(nonce, "")
+    }
+
+    /// Who witnesses these draws, if anyone does.
+    fn witnessed(&self) -> Option<Witnessed> {
+        None
+    }
 }
 
 /// A command, and what the sender should hear about how it was read.

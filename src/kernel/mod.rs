@@ -14,6 +14,7 @@ mod dispatch;
 mod event;
 pub(crate) mod game;
 mod listed;
+mod pledging;
 mod redaction;
 mod reducer;
 mod refusal;
@@ -27,14 +28,18 @@ mod size;
 #[cfg(not(target_family = "wasm"))]
 mod snapshot;
 mod submission;
+pub(crate) mod witnesses;
 
 pub use author::{Accepted, Ahead, Author};
+pub(crate) use command::in_order;
 pub use command::{SessionCommand, SessionOutcome, SessionRequest, Visibility};
 pub use dispatch::AnyGame;
 #[cfg(test)]
 pub use event::Envelope;
 pub use event::{Draw, Event, Key, Signed};
+pub use game::{Witness, Witnessed};
 pub use listed::{Command, GAMES, Games, Listed, Opening, Outcome, State};
+pub use pledging::Decision;
 pub use redaction::{credentials_in, without_credentials};
 pub use reducer::{MAX_TICKS_PER_EVENT, MILLISECONDS_PER_TICK, RULES_VERSION, Session};
 pub use refusal::SessionRefusal;
@@ -47,6 +52,9 @@ pub use seeds::{RENEWAL_LINK, Restarts};
 #[cfg(not(target_family = "wasm"))]
 pub use snapshot::Snapshot;
 pub use submission::{Conditions, Submission, check_key, read_json, signed_message};
+pub use witnesses::{
+    Answer, Challenge, Checked, Cursor, Hello, Named, Naming, News, OpenPledge, ProvenLog, Standing,
+};
 
 crate::proof::encoding::hex::hex_bytes! {
     /// A session's name: 128 random bits.

@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::roster::{Issue, Roster, check_name};
-use super::seeds::{Numbers, Offer, OpenChain, Seeds};
+use super::seeds::{Numbers, Offer, OpenChain, Seeds, try_out};
+use super::witnesses::{Pledged, Settlement, Witnesses};
 use super::{
     AnyGame, Command, Draw, GAMES, Games, Opening, Outcome, SessionCommand, SessionOutcome, SessionRefusal,
     SessionRequest, State, Submission, signed_message,
 };
-use crate::kernel::game::{Actor, Context, Draws, HOST, RealTime, Refusal, Resolved, SERVER};
+use crate::kernel::game::{Actor, Chance, Context, Draws, HOST, RealTime, Refusal, Resolved, SERVER};
 
 /// Whatever would change an existing log's outcomes needs a new version, and the old one stays replayable.
 pub const RULES_VERSION: u32 = 1;
@@ -34,6 +35,7 @@ pub struct Session<G = Games> {
     pub restored_at: Option<u64>,
     pub roster: Roster,
     pub seeds: Seeds,
+    pub(super) witnesses: Witnesses,
     pub games: G,
 }
 
@@ -65,6 +67,7 @@ impl Session {
             restored_at: None,
             roster,
             seeds,
+            witnesses: Witnesses::default(),
             games: Games::set_up(&opening),
             opening,
         })
@@ -103,13 +106,15 @@ impl Session {
         }
     }
 
-    /// Checks a submission's preconditions, and turns it into the command to log.
+    /// Checks a submission's preconditions, and turns it into the command to log. `queued` is the commands before it
+    /// in a pledge.
     pub(super) fn resolve(
         &self,
         context: &Context,
         submission: &Submission,
+        queued: &[Pledged],
     ) -> Result<Resolved<Command>, Refusal> {
-        self.admit(context, submission)?;
+        self.admit(context, submission, queued)?;
         match submission.game {
             Some(game) => game.resolve(&self.games, context, submission),
             None => {
@@ -124,16 +129,20 @@ impl Session {
         &self,
         context: &Context,
         submission: &Submission,
+        queued: &[Pledged],
     ) -> Result<Command, Refusal> {
-        let Some(game) = submission.game else { return Ok(self.resolve(context, submission)?.command) };
-        self.admit(context, submission)?;
+        let Some(game) = submission.game else {
+            return Ok(self.resolve(context, submission, queued)?.command);
+        };
+        self.admit(context, submission, queued)?;
         game.resolve_logged(&self.games, context, submission)
     }
 
     /// Requires an open session, a member, and preconditions that hold.
-    fn admit(&self, context: &Context, submission: &Submission) -> Result<(), Refusal> {
-        let admitted =
-            self.check_open(context).and_then(|()| self.check_preconditions(context.actor, submission));
+    fn admit(&self, context: &Context, submission: &Submission, queued: &[Pledged]) -> Result<(), Refusal> {
+        let admitted = self
+            .check_open(context)
+            .and_then(|()| self.check_preconditions(context.actor, submission, queued));
         let Err(refusal) = admitted else { return Ok(()) };
         // A malformed command is named first, because sending it again can never help.
         match submission.game {
@@ -143,13 +152,19 @@ impl Session {
         Err(refusal.into())
     }
 
-    fn check_preconditions(&self, actor: Actor, submission: &Submission) -> Result<(), SessionRefusal> {
-        let next = self.seeds.next_draw(actor).ok_or(SessionRefusal::NoPlayer { player: actor })?;
-        let (size, nonce, anchor) = (self.size, next.nonce, next.chain.anchor);
+    fn check_preconditions(
+        &self,
+        actor: Actor,
+        submission: &Submission,
+        queued: &[Pledged],
+    ) -> Result<(), SessionRefusal> {
+        let next = self.draw_after(actor, queued).ok_or(SessionRefusal::NoPlayer { player: actor })?;
+        let (size, nonce, anchor) = (self.size + queued.len() as u64, next.nonce, next.chain.anchor);
         let field = match &submission.conditions {
             wanted if wanted.expect_size.is_some_and(|wanted| wanted != size) => "expect_size",
             wanted if wanted.nonce.is_some_and(|wanted| wanted != nonce) => "nonce",
             wanted if wanted.anchor.is_some_and(|wanted| wanted != anchor) => "anchor",
+            wanted if wanted.required.as_ref().is_some_and(|wanted| wanted != self.required()) => "required",
             _ => return Ok(()),
         };
         Err(SessionRefusal::Stale { field, size, nonce, anchor })
@@ -171,6 +186,22 @@ impl Session {
         match command {
             Command::Session(command) => self.decide_own(context, command),
             _ => game_of(command).check(games, context, command),
+        }
+    }
+
+    /// Whether a command may draw. `games` is as for [`Session::check`].
+    pub(super) fn chance(&self, games: &Games, context: &Context, command: &Command) -> Chance {
+        match *command {
+            Command::Session(SessionCommand::RemovePlayer { player })
+                if self.check(games, context, command).is_ok() =>
+            {
+                let mut games = games.clone();
+                try_out(|draws| {
+                    GAMES.iter().for_each(|game| _ = game.leave(&mut games, context, player, draws))
+                })
+            }
+            Command::Session(_) => Chance::None,
+            _ => game_of(command).chance(games, context, command),
         }
     }
 
@@ -211,10 +242,18 @@ impl Session {
             }
             SessionCommand::ReplaceInvite {} | SessionCommand::CloseSession {} => context.require_host(),
             SessionCommand::Restored {} => context.require_server(),
+            SessionCommand::RequireWitnesses { ref keys } => {
+                context.require_host()?;
+                Self::check_required(keys)
+            }
+            SessionCommand::Pledge(ref pledge) => {
+                context.require_server()?;
+                Ok(self.check_pledge(pledge)?)
+            }
         }
     }
 
-    /// Runs the command's game up to `tick`, then the command, with `draw` as its chance.
+    /// Runs the command's game up to `tick`, then the command, with `draw` and any shares as its chance.
     ///
     /// A refusal changes nothing, unless ticks ran first. So the server asks a copy that has run them already.
     pub(super) fn execute(
@@ -223,10 +262,12 @@ impl Session {
         tick: u64,
         command: &Command,
         draw: &Draw,
+        settlement: Option<&Settlement>,
     ) -> Result<Effects, Refusal> {
-        let mut offer = Offer::new(draw);
+        self.check_turn((context, tick), command, settlement.is_some())?;
+        let mut offer = Offer::new(draw, settlement);
         let outcomes = self.run(GAMES, context, tick, command, &mut offer)?;
-        self.count_event(context, tick, offer.is_spent().then_some(draw));
+        self.count_event(context, tick, offer.is_spent().then_some(draw), settlement);
         Ok(Effects { outcomes, drew: offer.is_spent(), numbers: offer.numbers })
     }
 
@@ -252,10 +293,19 @@ impl Session {
         Ok(outcomes)
     }
 
-    pub(super) fn count_event(&mut self, context: &Context, tick: u64, spent: Option<&Draw>) {
+    pub(super) fn count_event(
+        &mut self,
+        context: &Context,
+        tick: u64,
+        spent: Option<&Draw>,
+        settlement: Option<&Settlement>,
+    ) {
         assert_eq!(context.seq, self.size, "events are numbered without gaps");
         if let Some(draw) = spent {
             self.seeds.spend(context.actor, draw);
+        }
+        if let Some(settlement) = settlement {
+            self.witnesses.advance(settlement);
         }
         (self.size, self.time, self.tick) = (self.size + 1, context.time, tick);
     }
@@ -287,8 +337,14 @@ impl Session {
         command: &SessionCommand,
         draws: &mut dyn Draws,
     ) -> Vec<Outcome> {
-        if !matches!(command, SessionCommand::CommitSeeds { .. } | SessionCommand::JoinSession { .. }) {
+        if !matches!(
+            command,
+            SessionCommand::CommitSeeds { .. }
+                | SessionCommand::JoinSession { .. }
+                | SessionCommand::Pledge(_)
+        ) {
             self.access_changed_at = context.seq;
+            self.witnesses.note_release();
         }
         match *command {
             SessionCommand::JoinSession { ref name, public_key } => {
@@ -314,6 +370,8 @@ impl Session {
                 self.restored_at = Some(context.time);
                 self.seeds.restart(context.seq, |actor| actor == SERVER || self.roster.member(actor).is_ok());
             }
+            SessionCommand::RequireWitnesses { ref keys } => self.witnesses.require(keys),
+            SessionCommand::Pledge(ref pledge) => self.open_pledge(context, pledge),
             SessionCommand::OpenSession(_) => unreachable!("`decide` refuses a second opening"),
         }
         Vec::new()

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use super::roster::MAX_PLAYERS;
 use crate::kernel::game::Actor;
+use crate::proof::WitnessKey;
 use crate::proof::fair::Link;
 
 /// The broad kind of a refusal, from which HTTP picks a status.
@@ -18,6 +19,8 @@ pub enum Class {
     Rules,
     /// A text inside the command, such as a dice expression, cannot be read.
     Unreadable,
+    /// The same request may pass later.
+    Unavailable,
 }
 
 /// A game's own enum of refusals, serialised with `#[serde(tag = "code", rename_all = "snake_case")]`. Its
@@ -79,7 +82,7 @@ pub enum SessionRefusal {
     NoPlayer { player: Actor },
     #[error("the host cannot be removed; close the session instead")]
     HostFixed,
-    /// Gives the present values of all three preconditions.
+    /// Gives the present values of `expect_size`, `nonce` and `anchor`.
     #[error("`{field}` is no longer current; read the session again, then decide whether to resend")]
     Stale { field: &'static str, size: u64, nonce: u64, anchor: Link },
     #[error("this idempotency key was used for another command, in event {seq}; use a new key")]
@@ -101,6 +104,17 @@ pub enum SessionRefusal {
     BadTick { rule: &'static str },
     #[error("{rule}")]
     BadCommitment { rule: String },
+    #[error(
+        "a witness that this session requires is not present, so nothing was drawn; send the same request again \
+         when it is back, or ask the host to drop it"
+    )]
+    WitnessAway { keys: Vec<WitnessKey> },
+    #[error("the draws pledged in event {pledge} are waiting for a witness; send the same request again")]
+    AwaitingWitness { pledge: u64 },
+    #[error("`witness` cannot be used: {cause}")]
+    BadWitness { cause: &'static str },
+    #[error("{rule}")]
+    BadPledge { rule: &'static str },
 }
 
 impl Reason for SessionRefusal {
@@ -108,6 +122,7 @@ impl Reason for SessionRefusal {
         match self {
             Self::SignatureRequired | Self::BadSignature => Class::Forbidden,
             Self::KeyReused { .. } | Self::EventTooLarge { .. } => Class::Unreadable,
+            Self::WitnessAway { .. } | Self::AwaitingWitness { .. } => Class::Unavailable,
             _ => Class::Rules,
         }
     }

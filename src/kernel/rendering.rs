@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use super::{Command, Draw, Event, Outcome};
-use crate::kernel::game::Actor;
+use crate::kernel::game::{Actor, Witnessed};
 use crate::proof::encoding::b64;
 use crate::proof::encoding::hex::Digest;
 use crate::proof::encoding::tagged::{Sparse, Tagged};
@@ -34,6 +34,9 @@ pub struct Rendering<'a> {
     /// Present exactly when the command spent a link.
     #[serde(skip_serializing_if = "Option::is_none")]
     draw: Option<&'a Draw>,
+    /// Present exactly when the draw had witnesses. Their signatures and proofs are in `raw`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    witnessed: Option<Witnessed>,
     #[serde(skip_serializing_if = "Option::is_none")]
     signed: Option<SignedRequest<'a>>,
     #[schemars(with = "Vec<Outcome>")]
@@ -72,6 +75,7 @@ impl<'a> Rendering<'a> {
             request_hash: event.key.as_ref().map(|key| key.request),
             command: Sparse(&event.command),
             draw: event.draw.as_ref(),
+            witnessed: event.witnessed(),
             signed: event.signed.as_ref().map(|signed| SignedRequest {
                 body: String::from_utf8_lossy(&signed.body),
                 signature: b64::encode(&signed.signature),

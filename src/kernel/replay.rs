@@ -5,11 +5,12 @@ use std::fmt::Display;
 use super::rendering::Outcomes;
 use super::seeds::{NO_DRAW, Numbers};
 use super::submission::{MAX_CLIENT_SEED_BYTES, check_key};
+use super::witnesses::{Intent, Pledged};
 use super::{
-    Command, Draw, Event, Outcome, RULES_VERSION, Session, SessionCommand, SessionOutcome, SessionRefusal,
-    Submission,
+    Command, Conditions, Draw, Event, Key, Outcome, RULES_VERSION, Session, SessionCommand, SessionOutcome,
+    SessionRefusal, Signed, Submission,
 };
-use crate::kernel::game::{Context, HOST, Refusal, SERVER};
+use crate::kernel::game::{Actor, Context, HOST, Refusal, SERVER};
 use crate::proof::encoding::excerpt::json_excerpt;
 use crate::proof::encoding::tagged::Sparse;
 
@@ -38,8 +39,37 @@ impl From<Refusal> for Violation {
     }
 }
 
+fn out_of_turn(refusal: SessionRefusal) -> Violation {
+    match refusal {
+        SessionRefusal::AwaitingWitness { pledge } => Violation::new(format!(
+            "it comes between the pledge in event {pledge} and that pledge's commands"
+        )),
+        other => Refusal::from(other).into(),
+    }
+}
+
 fn require_equal<T: PartialEq + Display>(reason: &str, expected: T, found: T) -> Result<(), Violation> {
     if expected == found { Ok(()) } else { Err(Violation::differs(reason, expected, found)) }
+}
+
+/// What the log keeps of a request, in an event or in a pledge.
+#[derive(Clone, Copy)]
+pub(super) struct Asked<'a> {
+    key: &'a Option<Key>,
+    signed: &'a Option<Signed>,
+    command: &'a Command,
+    /// The log keeps none for a command that drew nothing.
+    client_seed: Option<&'a str>,
+}
+
+impl<'a> Asked<'a> {
+    fn of_event(Event { key, signed, command, draw, .. }: &'a Event) -> Self {
+        Self { key, signed, command, client_seed: draw.as_ref().map(|draw| &*draw.client_seed) }
+    }
+
+    pub fn of_intent(Intent { key, signed, command, client_seed }: &'a Intent) -> Self {
+        Self { key, signed, command, client_seed: Some(client_seed) }
+    }
 }
 
 impl Session {
@@ -62,7 +92,8 @@ impl Session {
 
     /// Applies the next event. After a violation the state is of no further use.
     ///
-    /// One rule is left to the caller, since it needs the whole log: no actor uses an idempotency key twice.
+    /// Two rules are left to the caller. That no actor uses an idempotency key twice needs the whole log. That
+    /// witnesses' signatures and proofs hold is costly, and a server has checked those of its own log.
     pub fn replay(&mut self, event: &Event) -> Result<(), Violation> {
         self.replay_with_numbers(event).map(drop)
     }
@@ -81,14 +112,24 @@ impl Session {
                 event.time,
             ));
         }
-        let context = Context::of(event);
-        self.check_request(&context, event)?;
+        let (context, settlement) = (Context::of(event), event.settlement.as_deref());
+        if let Some(settlement) = settlement {
+            // Its request was judged with its pledge.
+            self.check_settlement(event, settlement)?;
+        } else {
+            self.check_turn((&context, event.tick), &event.command, false).map_err(out_of_turn)?;
+            let signed = self.check_request(&context, Asked::of_event(event), &[])?;
+            event.draw.as_ref().map_or(Ok(()), |_| self.check_unwitnessed(signed.as_ref()))?;
+        }
+        if let Command::Session(SessionCommand::Pledge(pledge)) = &event.command {
+            self.check_intents(event, pledge)?;
+        }
         if let Some(draw) = &event.draw {
             self.check_draw(event, draw)?;
         }
 
         let draw = event.draw.as_ref().unwrap_or(&NO_DRAW);
-        let effects = self.execute(&context, event.tick, &event.command, draw)?;
+        let effects = self.execute(&context, event.tick, &event.command, draw, settlement)?;
         match (effects.drew, &event.draw) {
             (true, None) => Err(Violation::new("the command draws, but the event reveals no link")),
             (false, Some(_)) => Err(Violation::new("the event spends a link, but the command draws nothing")),
@@ -112,48 +153,54 @@ impl Session {
             next.previous,
             draw.link.previous(),
         )?;
-        if draw.client_seed.len() > MAX_CLIENT_SEED_BYTES {
+        self.check_client_seed(event.actor, &draw.client_seed)
+    }
+
+    pub(super) fn check_client_seed(&self, actor: Actor, client_seed: &str) -> Result<(), Violation> {
+        if client_seed.len() > MAX_CLIENT_SEED_BYTES {
             return Err(Violation::new("its client seed is too long"));
         }
-        if event.actor == SERVER {
+        if actor == SERVER {
             let reason = "the server's own draw must use the latest client seed in the log";
-            require_equal(reason, self.seeds.latest_client_seed(), &draw.client_seed)?;
+            require_equal(reason, self.seeds.latest_client_seed(), client_seed)?;
         }
         Ok(())
     }
 
-    /// Checks that a player with a public key asked for exactly this.
-    fn check_request(&self, context: &Context, event: &Event) -> Result<(), Violation> {
-        let key = event.key.as_ref().map(|key| key.text.as_str());
+    /// Checks that a player with a public key asked for exactly this, and gives the conditions that they signed.
+    /// `queued` is the commands before it in a pledge.
+    pub(super) fn check_request(
+        &self,
+        context: &Context,
+        logged: Asked,
+        queued: &[Pledged],
+    ) -> Result<Option<Conditions>, Violation> {
+        let key = logged.key.as_ref().map(|key| key.text.as_str());
         key.map(check_key).transpose()?;
-        let Some(signed) = &event.signed else {
-            let must_sign = self.roster.seat(event.actor).is_some_and(|seat| seat.public_key.is_some());
+        let Some(signed) = logged.signed else {
+            let must_sign = self.roster.seat(context.actor).is_some_and(|seat| seat.public_key.is_some());
             let reason = "its player registered a key, but did not sign it";
-            return if must_sign { Err(Violation::new(reason)) } else { Ok(()) };
+            return if must_sign { Err(Violation::new(reason)) } else { Ok(None) };
         };
         let submission = Submission::parse(&signed.body, key, Some(signed.signature.clone()))?;
-        self.check_signature(event.actor, &submission).map_err(|_: SessionRefusal| {
+        self.check_signature(context.actor, &submission).map_err(|_: SessionRefusal| {
             Violation::new("its signature is not from the player's registered key")
         })?;
-        if submission.is_dry_run() || submission.key != event.key {
+        if submission.is_dry_run() || submission.key != *logged.key {
             return Err(Violation::new("the player signed a dry run, or a request with another digest"));
         }
-        if let Some(draw) = &event.draw {
-            require_equal(
-                "its client seed is not the signed one",
-                submission.client_seed(),
-                &draw.client_seed,
-            )?;
+        if let Some(client_seed) = logged.client_seed {
+            require_equal("its client seed is not the signed one", submission.client_seed(), client_seed)?;
         }
-        let asked = self.resolve_logged(context, &submission)?;
-        if asked != event.command
-            && !asked.game().is_some_and(|game| game.is_earlier_form(&self.games, &asked, &event.command))
+        let asked = self.resolve_logged(context, &submission, queued)?;
+        if asked != *logged.command
+            && !asked.game().is_some_and(|game| game.is_earlier_form(&self.games, &asked, logged.command))
         {
             let reason = "its command is not the one that the player signed";
-            let (asked, logged) = (json_excerpt(&Sparse(&asked)), json_excerpt(&Sparse(&event.command)));
+            let (asked, logged) = (json_excerpt(&Sparse(&asked)), json_excerpt(&Sparse(logged.command)));
             return Err(Violation::differs(reason, asked, logged));
         }
-        Ok(())
+        Ok(Some(submission.conditions))
     }
 }
 
@@ -176,6 +223,7 @@ impl Event {
             signed: None,
             command: Command::Session(SessionCommand::OpenSession(opening)),
             outcomes: vec![Outcome::Session(SessionOutcome::PlayerJoined { player: HOST })],
+            settlement: None,
         }
     }
 }

@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::command::Salt;
+use super::witnesses::Settlement;
 use super::{Draw, SessionRefusal};
-use crate::kernel::game::{Actor, Draws};
-use crate::proof::fair::{Chain, Link, Stream, link_index};
+use crate::kernel::game::{Actor, Chance, Draws, Witnessed};
+use crate::proof::fair::{Chain, Link, RollSeed, Stream, link_index};
 
 /// Spending this link obliges the server to commit to the next chain, so this many draws are always promised.
 pub const RENEWAL_LINK: u32 = Chain::LENGTH / 2;
@@ -38,6 +39,11 @@ struct Account {
 pub struct Restarts(Vec<(u64, Vec<u64>)>);
 
 impl Restarts {
+    /// The event of the latest restore.
+    pub fn latest(&self) -> Option<u64> {
+        self.0.last().map(|(seq, _)| *seq)
+    }
+
     /// The first nonce of the chain from which event `seq` drew.
     pub fn first_nonce(&self, actor: Actor, seq: u64, nonce: u64) -> u64 {
         let nonces = self.0.iter().rfind(|(restored, _)| *restored < seq).map(|(_, nonces)| nonces);
@@ -81,6 +87,12 @@ impl Seeds {
         let (nonce, chain) = (account.spent + 1, *account.open.front()?);
         let index = link_index(chain.first, nonce)?;
         Some(NextDraw { nonce, chain, index, previous: account.last_link.unwrap_or(chain.anchor) })
+    }
+
+    /// The nonce and the chain of the draw that comes after `taken` more.
+    pub(super) fn draw_after(&self, actor: Actor, taken: u64) -> Option<(u64, OpenChain)> {
+        let nonce = self.accounts.get(actor as usize)?.spent + taken + 1;
+        Some((nonce, *self.open_chains(actor).find(|chain| link_index(chain.first, nonce).is_some())?))
     }
 
     pub fn open_chains(&self, actor: Actor) -> impl Iterator<Item = &OpenChain> {
@@ -153,9 +165,10 @@ impl Seeds {
     }
 }
 
-/// A link on offer to one command, which is spent only if the command draws.
+/// A link on offer to one command, which is spent only if the command draws or was pledged.
 pub(super) struct Offer<'a> {
     draw: &'a Draw,
+    settlement: Option<&'a Settlement>,
     stream: Option<Stream>,
     pub numbers: Numbers,
 }
@@ -164,16 +177,16 @@ pub(super) struct Offer<'a> {
 pub type Numbers = SmallVec<[(u64, u64); 4]>;
 
 impl<'a> Offer<'a> {
-    pub fn new(draw: &'a Draw) -> Self {
-        Self { draw, stream: None, numbers: Numbers::new() }
+    pub fn new(draw: &'a Draw, settlement: Option<&'a Settlement>) -> Self {
+        Self { draw, settlement, stream: None, numbers: Numbers::new() }
     }
 
     pub fn is_spent(&self) -> bool {
-        self.stream.is_some()
+        self.stream.is_some() || self.settlement.is_some()
     }
 
     fn stream(&mut self) -> &mut Stream {
-        self.stream.get_or_insert_with(|| self.draw.roll_seed().stream())
+        self.stream.get_or_insert_with(|| self.draw.seed_with(self.settlement).stream())
     }
 }
 
@@ -186,6 +199,22 @@ impl Draws for Offer<'_> {
 
     fn spend(&mut self) -> (u64, Link) {
         self.stream();
-        (self.draw.nonce, self.draw.link)
+        (self.draw.nonce, self.draw.link_with(self.settlement))
     }
+
+    fn seed(&mut self) -> RollSeed {
+        self.stream();
+        self.draw.seed_with(self.settlement)
+    }
+
+    fn witnessed(&self) -> Option<Witnessed> {
+        Some(self.settlement?.summary(&self.draw.link))
+    }
+}
+
+/// Runs a command with no real link. Whether it draws at all cannot depend on what it draws.
+pub(super) fn try_out(run: impl FnOnce(&mut dyn Draws)) -> Chance {
+    let mut offer = Offer::new(&NO_DRAW, None);
+    run(&mut offer);
+    if offer.is_spent() { Chance::Alone } else { Chance::None }
 }

@@ -87,15 +87,15 @@ impl Upgrade {
             return Err(Violation::differs("it is out of sequence", self.session.size, event.seq));
         }
         let is_run = |game: Option<&'static dyn AnyGame>| game.is_none_or(|game| self.stale.contains(&game));
-        let context = Context::of(event);
+        let (context, settlement) = (Context::of(event), event.settlement.as_deref());
         if is_run(event.command.game()) {
-            let draws = &mut Offer::new(event.draw.as_ref().unwrap_or(&NO_DRAW));
+            let draws = &mut Offer::new(event.draw.as_ref().unwrap_or(&NO_DRAW), settlement);
             let outcomes = self.session.run(&self.stale, &context, event.tick, &event.command, draws)?;
             if !event.outcomes.iter().filter(|logged: &&Outcome| is_run(logged.game())).eq(&outcomes) {
                 return Err(Violation::new("its outcomes are not those that the rules give"));
             }
         }
-        self.session.count_event(&context, event.tick, event.draw.as_ref());
+        self.session.count_event(&context, event.tick, event.draw.as_ref(), settlement);
         Ok(())
     }
 
@@ -122,6 +122,7 @@ impl<G> Session<G> {
             restored_at,
             roster,
             seeds,
+            witnesses,
             games: _,
         } = self;
         Session {
@@ -136,6 +137,7 @@ impl<G> Session<G> {
             restored_at,
             roster,
             seeds,
+            witnesses,
             games,
         }
     }

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::{AnyGame, GAMES, Key, SessionRequest, Signed};
 use crate::kernel::game::{Actor, Refusal};
+use crate::proof::WitnessKey;
 use crate::proof::encoding::hex::Digest;
 use crate::proof::encoding::tagged;
 use crate::proof::fair::Link;
@@ -37,6 +38,11 @@ pub struct Conditions {
     pub anchor: Option<Link>,
     /// Refuses the command as `stale` unless the log has exactly this many events.
     pub expect_size: Option<u64>,
+    /// Refuses the command as `stale` unless the session requires exactly these witnesses.
+    pub required: Option<Vec<WitnessKey>>,
+    /// The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    /// part. Never change it in a retry.
+    pub witness: Option<WitnessKey>,
     /// Answers with the refusal or the resolved command. Nothing is drawn or logged.
     pub dry_run: Option<bool>,
 }
@@ -65,6 +71,8 @@ impl Submission {
             nonce: take(&mut fields, "nonce")?,
             anchor: take(&mut fields, "anchor")?,
             expect_size: take(&mut fields, "expect_size")?,
+            required: take(&mut fields, "required")?.map(super::in_order),
+            witness: take(&mut fields, "witness")?,
             dry_run: take(&mut fields, "dry_run")?,
         };
         if conditions.client_seed.as_ref().is_some_and(|seed| seed.len() > MAX_CLIENT_SEED_BYTES) {

@@ -74,7 +74,7 @@ impl<'a> Proved<'a> {
             key_pinned,
             checkpoint: head(&verified.checkpoint),
             commitment: chain.map(|chain| json!({"first": chain.first, "anchor": chain.anchor})),
-            roll_seed: event.draw.as_ref().map(|draw| draw.link.roll_seed(draw.nonce, &draw.client_seed)),
+            roll_seed: event.roll_seed(),
         }
     }
 }

@@ -6,11 +6,13 @@ pub mod fair;
 mod note;
 mod paths;
 mod tree;
+mod witness;
 
 pub use checkpoint::Checkpoint;
 pub use note::{NoteError, SigningKey, VerifierKey, decimal, unverified_text};
-pub use paths::{check_consistency, check_inclusion, prove_consistency, prove_inclusion, root_at};
+pub use paths::{WholeTree, check_consistency, check_inclusion, prove_consistency, prove_inclusion, root_at};
 pub use tree::{Frontier, Hash, Node};
+pub use witness::{Share, WitnessKey, WitnessSecret};
 
 #[cfg(test)]
 mod tests;

@@ -3,11 +3,13 @@
 //! Both are the hashes of the subtrees beside one walk down from the root, so proving and checking share that
 //! walk. Each costs O(log size) hashes.
 
+use std::collections::BTreeMap;
+use std::convert::Infallible;
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Hash, Node};
+use super::{Frontier, Hash, Node};
 
 /// Walks down towards `leaf` until `arrived`. Gives the subtree reached and the siblings passed, lowest first.
 fn descend(leaf: u64, size: u64, arrived: impl Fn(&Range<u64>) -> bool) -> (Range<u64>, Vec<Range<u64>>) {
@@ -105,4 +107,39 @@ pub fn check_consistency(proof: &[Hash], (old, old_root): (u64, Hash), (new, new
     };
     siblings.len() == proof.len()
         && siblings.iter().zip(proof).fold((start, start), climb) == (old_root, new_root)
+}
+
+/// A tree that is small enough to hold every node of.
+pub struct WholeTree {
+    edge: Frontier,
+    nodes: BTreeMap<Node, Hash>,
+}
+
+impl WholeTree {
+    pub fn new(leaves: impl IntoIterator<Item = Hash>) -> Self {
+        let (mut edge, mut nodes) = (Frontier::default(), BTreeMap::new());
+        for leaf in leaves {
+            edge.push(leaf, |node, hash| _ = nodes.insert(node, hash));
+        }
+        Self { edge, nodes }
+    }
+
+    pub fn root(&self) -> Hash {
+        self.edge.root()
+    }
+
+    /// The inclusion proof of one of its leaves.
+    pub fn path(&self, index: u64) -> Vec<Hash> {
+        let Ok(path) =
+            prove_inclusion(index, self.edge.size(), |node| Ok::<_, Infallible>(self.nodes[&node]));
+        path
+    }
+
+    /// The consistency proof from an earlier size.
+    #[cfg(test)]
+    pub fn path_from(&self, size: u64) -> Vec<Hash> {
+        let Ok(path) =
+            prove_consistency(size, self.edge.size(), |node| Ok::<_, Infallible>(self.nodes[&node]));
+        path
+    }
 }

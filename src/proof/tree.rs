@@ -11,6 +11,7 @@ use crate::proof::encoding::b64;
 
 /// A leaf, an inner node or a root. In text it is base64.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(test, derive(postcard_schema::Schema))]
 pub struct Hash(pub [u8; 32]);
 
 impl Hash {

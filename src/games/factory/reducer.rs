@@ -16,7 +16,7 @@ use super::saves::{BEFORE_LOAD, Save, Saves};
 use super::view::View;
 use super::world::{MAX_ADVANCE, Simulator, World};
 use super::{belts, build, story};
-use crate::kernel::game::{Context, Draws, Game, Names, RealTime, Refusal, Resolved, Scene, Viewer};
+use crate::kernel::game::{Chance, Context, Draws, Game, Names, RealTime, Refusal, Resolved, Scene, Viewer};
 
 const MAX_BLUEPRINT: usize = 4096;
 
@@ -253,6 +253,10 @@ impl<S: Simulator> Game for Reducer<S> {
 
     fn run_ticks(&mut self, ticks: u64) -> Vec<Outcome> {
         self.run_clock(ticks)
+    }
+
+    fn chance(&self, _: &Context, _: &Command) -> Chance {
+        Chance::None
     }
 
     fn view(&self, _: &Names, _: Viewer) -> View {

@@ -25,8 +25,8 @@ pub(crate) use self::replay::{Rerolled, roll_again, seal};
 use crate::dice::settings::{Definitions, Mode};
 use crate::dice::{CustomDie, Error, Limits, Pool};
 use crate::kernel::game::{
-    Actor, Caption, Caveat, Context, Draws, Game, HOST, Names, Recomputed, Refusal, Resolved, SERVER, Scene,
-    Sequel, Viewer,
+    Actor, Caption, Caveat, Chance, Context, Draws, Game, HOST, Names, Recomputed, Refusal, Resolved, SERVER,
+    Scene, Sequel, Viewer,
 };
 use crate::proof::encoding::hex::Digest;
 use crate::proof::fair::{Link, RollSeed};
@@ -153,6 +153,15 @@ impl Game for Table {
             Step::DefineDie(die) => _ = self.dice.insert(die.name().to_owned(), Defined { seq, actor, die }),
         }
         Vec::new()
+    }
+
+    fn chance(&self, _: &Context, command: &Command) -> Chance {
+        match command.caption().filter(|_| Self::sequel(command).is_none()) {
+            Some(Caption { canonical: Some(_), .. }) => Chance::Independent,
+            // A player may have only so many seals, so one can make the next fail.
+            Some(_) => Chance::Alone,
+            None => Chance::None,
+        }
     }
 
     fn view(&self, names: &Names, _: Viewer) -> View {

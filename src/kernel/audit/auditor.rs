@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::kept::Claims;
 use super::tally::Tally;
+use super::witnessing::{Demands, check_proofs};
 use super::{Audit, Entry, Fault, Report, VerifierKey};
 use crate::kernel::{Command, Event, Session, SessionCommand, Violation};
 use crate::proof::fair::{Commitment, Link};
@@ -14,6 +15,7 @@ pub(crate) struct Auditor {
     key: VerifierKey,
     allow_restores: bool,
     claims: Claims,
+    demands: Demands,
     session: Option<Session>,
     frontier: Frontier,
     /// A tree, because a hash table needs half as much again at the moment that it grows.
@@ -26,6 +28,7 @@ impl Auditor {
     pub fn new(key: VerifierKey, audit: &Audit) -> Result<Self, Fault> {
         Ok(Self {
             claims: Claims::open(&audit.kept, &key)?,
+            demands: Demands::new(&audit.witnesses),
             key,
             allow_restores: audit.allow_restores,
             session: None,
@@ -85,6 +88,8 @@ impl Auditor {
             )));
         }
         self.tally.note_faces(event.actor, &session.replay_with_numbers(event)?);
+        check_proofs(session, event)?;
+        self.demands.check_event(event)?;
         match event.command {
             Command::Session(SessionCommand::Restored {}) if !self.allow_restores => Err(Violation::new(
                 "the log was restored from a backup, which replaced every promised chain and may have lost events; \
@@ -144,7 +149,11 @@ impl Auditor {
                 "it is missing: the log ends without the commitment due to actor {actor} from nonce {first}"
             )));
         }
+        if let Some(lack) = session.unfinished_settlement() {
+            return Err(missing(format!("it is missing: the log ends without {lack}")));
+        }
         self.claims.check_end(self.size())?;
+        self.demands.check_end()?;
         Ok(session)
     }
 

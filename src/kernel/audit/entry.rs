@@ -6,10 +6,20 @@ use crate::kernel::{Command, Event, RULES_VERSION, Rendering, SessionCommand, Vi
 use crate::proof::Hash;
 use crate::proof::encoding::b64;
 
-/// Every field of an event's JSON in format 1. A field added later must stay off this list, since older
-/// exports lack it.
-const FIELDS: [&str; 10] =
-    ["seq", "time", "tick", "actor", "key", "request_hash", "command", "draw", "signed", "outcomes"];
+/// Every field of an event's JSON. One that is added later must stay off this list if older exports lack it.
+const FIELDS: [&str; 11] = [
+    "seq",
+    "time",
+    "tick",
+    "actor",
+    "key",
+    "request_hash",
+    "command",
+    "draw",
+    "witnessed",
+    "signed",
+    "outcomes",
+];
 
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {

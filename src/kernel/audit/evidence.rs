@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use crate::dice::Roll;
-use crate::kernel::game::Notice;
+use crate::kernel::game::{Notice, Witnessed};
 use crate::kernel::{Event, Rendering};
 use crate::proof::Hash;
 use crate::proof::encoding::b64;
@@ -42,14 +42,17 @@ struct Fields<'a> {
     notices: &'a [Notice],
     #[serde(skip_serializing_if = "Option::is_none")]
     roll: Option<Roll>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    witnessed: Option<Witnessed>,
 }
 
 impl Serialize for NewReceipt {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Evidence { event, raw, proof, checkpoint, key, commitment, next_commitment, notices } =
             &self.evidence;
+        let witnessed = event.witnessed();
         let (roll, event, url) = (roll_of(event), Rendering::new(event, raw), &self.url);
-        Fields { event, proof, checkpoint, key, url, commitment, next_commitment, notices, roll }
+        Fields { event, proof, checkpoint, key, url, commitment, next_commitment, notices, roll, witnessed }
             .serialize(serializer)
     }
 }

@@ -39,6 +39,7 @@ mod text;
 #[cfg(any(test, target_family = "wasm"))]
 mod utf16;
 mod verify;
+mod witnessing;
 
 pub(crate) use allowance::read_line;
 pub(crate) use auditor::Auditor;
@@ -54,7 +55,8 @@ pub use run::Audit;
 pub(crate) use text::{key_in, read_text};
 pub use verify::Verified;
 
-pub use crate::proof::{NoteError, VerifierKey};
+pub use crate::kernel::game::{Witness, Witnessed};
+pub use crate::proof::{NoteError, VerifierKey, WitnessKey};
 
 #[cfg(test)]
 mod tests;

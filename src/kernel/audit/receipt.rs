@@ -11,15 +11,25 @@ use super::json::Object;
 use super::text::read_saved;
 use super::{Error, Fault, VerifierKey, export};
 use crate::dice::Roll;
-use crate::kernel::game::Notice;
+use crate::kernel::game::{Notice, Witnessed};
 use crate::kernel::{Rendering, Violation, credentials_in};
 use crate::proof::Hash;
 
 /// Apart from its event and its roll, a receipt holds only a proof, notes and notices.
 const MAX_EVIDENCE_BYTES: usize = 4 << 20;
 
-const FIELDS: [&str; 9] =
-    ["event", "proof", "checkpoint", "key", "url", "commitment", "next_commitment", "notices", "roll"];
+const FIELDS: [&str; 10] = [
+    "event",
+    "proof",
+    "checkpoint",
+    "key",
+    "url",
+    "commitment",
+    "next_commitment",
+    "notices",
+    "roll",
+    "witnessed",
+];
 
 /// One event, with proof that it is in the signed log. It verifies offline with the server's public key alone.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -48,6 +58,10 @@ pub struct Receipt {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Roll>")]
     pub(crate) roll: Option<Box<RawValue>>,
+    /// Who witnessed the draw, if it had witnesses. The event's `raw` holds all that proves it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Witnessed>")]
+    pub(crate) witnessed: Option<Box<RawValue>>,
     #[serde(skip)]
     pub(super) unknown_fields: Vec<String>,
     /// The fields of the saved file that hold a credential, and what each one is.

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::export::Header;
-use super::{Auditor, Entry, Error, Fault, Kept, Record, Records, Report, VerifierKey};
+use super::{Auditor, Entry, Error, Fault, Kept, Record, Records, Report, VerifierKey, WitnessKey};
 use crate::kernel::{Command, Session, SessionCommand, Violation};
 
 /// After a fault, an audit reads on past at most this many events that are repeated or out of order. A file that has
@@ -33,6 +33,7 @@ pub struct Audit {
     pub(super) key: Option<VerifierKey>,
     pub(super) kept: Vec<Kept>,
     pub(super) allow_restores: bool,
+    pub(super) witnesses: Vec<WitnessKey>,
 }
 
 impl Audit {
@@ -55,6 +56,13 @@ impl Audit {
     /// Accepts, with a warning, a log that its operator restored from a backup.
     pub fn allow_restores(self, allow_restores: bool) -> Self {
         Self { allow_restores, ..self }
+    }
+
+    /// Requires every draw to hold this witness's share, and not to be marked `missed`, from the event that first
+    /// requires the key. If none does, it applies to the whole log. It may be given many times.
+    pub fn with_witness(mut self, key: WitnessKey) -> Self {
+        self.witnesses.push(key);
+        self
     }
 
     /// Audits an export. It may be gzipped, or saved again with other line ends, spacing or encoding.

@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use crate::kernel::game::{Actor, Names, SERVER};
+use crate::kernel::game::{Actor, Names, SERVER, Witness};
 use crate::kernel::{Command, Event, Games, Outcome, Session, SessionCommand, SessionOutcome};
 
 /// Tells an event with only the players' names to go by. Whatever else a game names is given by number.
@@ -29,6 +29,27 @@ pub(crate) fn player(actor: Actor, names: &Names) -> String {
 /// Whether a player's name would pass for the server's. Stored sessions may have such a player.
 fn is_the_servers(name: &str) -> bool {
     name.bytes().filter(u8::is_ascii_alphanumeric).map(|sign| sign.to_ascii_lowercase()).eq(*b"theserver")
+}
+
+/// Who witnessed an event's draw, or that nobody did. None if it drew nothing. The roller's own witness does not count.
+pub(crate) fn witnesses(event: &Event, names: &Names) -> Option<String> {
+    event.draw.as_ref()?;
+    let (mut by, missed) = event.witnessed().map(|it| (it.by, it.missed)).unwrap_or_default();
+    by.retain(|it| it.player != event.actor);
+    let named = |witnesses: &[Witness]| list(witnesses.iter().map(|it| witness(it, names)));
+    let by = if by.is_empty() { "nobody".to_owned() } else { named(&by) };
+    Some(match missed.is_empty() {
+        true => format!("witnessed by {by}"),
+        false => format!(
+            "MISSED by {}, so the server may have picked the result; witnessed by {by}",
+            named(&missed)
+        ),
+    })
+}
+
+/// The start of a key is enough to tell witnesses apart, though not to trust one.
+fn witness(Witness { player, key }: &Witness, names: &Names) -> String {
+    format!("{} (key {})", self::player(*player, names), &key.to_string()[..8])
 }
 
 fn lines(event: &Event, names: &Names, after: Option<&Games>) -> Vec<String> {
@@ -73,6 +94,14 @@ fn session_command(command: &SessionCommand, names: &Names) -> String {
         SessionCommand::ReplaceInvite {} => "replaces the invite".to_owned(),
         SessionCommand::CloseSession {} => "closes the session".to_owned(),
         SessionCommand::Restored {} => "is restored from a backup, and replaces every chain".to_owned(),
+        SessionCommand::RequireWitnesses { keys } if keys.is_empty() => {
+            "requires no witness any more".to_owned()
+        }
+        SessionCommand::RequireWitnesses { keys } => format!("requires these witnesses: {}", list(keys)),
+        SessionCommand::Pledge(pledge) => {
+            let witnesses = pledge.witnesses.iter().map(|named| witness(&named.witness(), names));
+            format!("pledges {} to {}", count(pledge.commands.len(), "draw"), list(witnesses))
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use super::Error;
 use super::auditor::session_of;
 use super::entry::{raw_of, undecodable_leaf};
 use super::json::{Object, not_json};
+use super::witnessing::has_required_share;
 use super::{Entry, Fault, Receipt, VerifierKey, json};
 use crate::dice::Roll;
 use crate::kernel::{Draw, Event, Outcomes, RENEWAL_LINK, Violation};
@@ -94,7 +95,11 @@ impl Receipt {
     /// What a reader of this receipt should know, though it is valid.
     pub(crate) fn warnings(&self, verified: &Verified) -> Vec<String> {
         let mut warnings: Vec<_> = self.credential_warnings().collect();
-        if verified.client_seed() == Some("") && verified.roll().is_some() {
+        warnings.extend(verified.witness_warnings().map(|(_, message)| message));
+        if verified.client_seed() == Some("")
+            && verified.roll().is_some()
+            && !has_required_share(&verified.entry.event)
+        {
             warnings.push("it had no client seed, so the server could have chosen the result".to_owned());
         }
         let is_unknown = |field: &&String| self.credentials.iter().all(|(named, _)| named != *field);
@@ -162,6 +167,7 @@ impl Receipt {
         let commitment = open("commitment", &self.commitment)?;
         let next_commitment = open("next commitment", &self.next_commitment)?;
         check_link(event.draw.as_ref(), commitment.as_ref(), next_commitment.as_ref())?;
+        self.check_witnesses(key, &checkpoint, event, commitment.as_ref())?;
 
         let roll = roll_again(event)?;
         let mut unchecked = self.unknown_fields.clone();

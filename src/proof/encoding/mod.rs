@@ -2,6 +2,7 @@
 
 pub(crate) mod as_text;
 pub(crate) mod b64;
+pub(crate) mod blob;
 pub(crate) mod bounded;
 pub(crate) mod excerpt;
 pub(crate) mod hex;

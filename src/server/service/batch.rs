@@ -266,7 +266,7 @@ impl Loaded {
         let token = self.author.secrets().token(player);
         let (token, commitment) =
             token.zip(self.author.commitments(player).into_iter().next()).ok_or_else(Problem::internal)?;
-        Ok(Joined { player, token, commitment })
+        Ok(Joined { player, token, commitment, required: Some(self.session().required().to_vec()) })
     }
 
     pub fn read_token(&self) -> Option<String> {

@@ -107,13 +107,14 @@ impl Service {
         let token = caller.token.clone();
         let describe = move |loaded: &mut Loaded| {
             let player = loaded.admit_member(token.as_deref())?;
-            let next = loaded.session().seeds.next_draw(player).ok_or_else(Problem::internal)?;
+            let next = loaded.session().next_draw(player).ok_or_else(Problem::internal)?;
             Ok(Me {
                 player,
                 name: loaded.session().roster.member(player)?.name.clone(),
                 nonce: next.nonce,
                 anchor: next.chain.anchor,
                 commitments: loaded.author.commitments(player),
+                required: Some(loaded.session().required().to_vec()),
                 invite: (player == HOST).then(|| loaded.author.secrets().invite()),
                 read_token: loaded.read_token(),
             })
