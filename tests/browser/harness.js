@@ -51,6 +51,14 @@ export async function assertFits(page) {
   assert.deepEqual(overflowing, [], "these scroll sideways");
 }
 
+export function launchChromium() {
+  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
+  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+  assert(executablePath, "install Chromium, or give its path in CHROMIUM");
+  const args = ["--disable-gpu", "--no-proxy-server", `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`];
+  return chromium.launch({ executablePath, args });
+}
+
 export class Site {
   url = "";
   #folder = mkdtempSync(join(tmpdir(), "astragal-browser-"));
@@ -64,12 +72,8 @@ export class Site {
   }
 
   async start() {
-    const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-    const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-    assert(executablePath, "install Chromium, or give its path in CHROMIUM");
     await this.startServer();
-    const args = ["--disable-gpu", "--no-proxy-server", `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`];
-    this.#browser = await chromium.launch({ executablePath, args });
+    this.#browser = await launchChromium();
   }
 
   async stop() {
