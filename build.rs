@@ -9,10 +9,11 @@ use std::{fs, io};
 
 const KERNEL: [&str; 3] = ["src/kernel", "src/proof", "src/server/service/cache.rs"];
 /// What a game's rules can import, and the source behind it. `tests/it/layers.rs` allows them nothing else.
-const IMPORTS: [(&str, &[&str]); 3] = [
+const IMPORTS: [(&str, &[&str]); 4] = [
     ("crate::dice", &["src/dice", "src/proof"]),
     ("crate::proof", &["src/proof"]),
     ("crate::kernel", &["src/kernel/game.rs"]),
+    ("crate::kernel::people", &["src/kernel/people.rs"]),
 ];
 /// Files and folders that hold no state.
 const SKIPPED: [&str; 5] = ["audit", "server", "story", "testing", "tests"];

@@ -233,7 +233,9 @@ fn in_words(sent: &Sent) -> Answer {
         }
         (
             _,
-            kernel::Command::Dice(table::Command::Roll { canonical, .. }),
+            kernel::Command::Dice(
+                table::Command::Roll { canonical, .. } | table::Command::RollFor { canonical, .. },
+            ),
             Some(kernel::Outcome::Dice(Outcome::RollFailed { code, faces, .. })),
         ) => ("failed".into(), format!("{canonical}: {faces:?}"), code.error(&Limits::default()).to_string()),
         (.., Some(kernel::Outcome::Dice(Outcome::Amended { seq, added, total }))) => (

@@ -38,16 +38,19 @@ impl Reading {
     /// A violation is a difference that no release explains.
     pub fn compare(submission: &Submission, event: &Event) -> Result<Self, Violation> {
         match (&event.command, submission.request()) {
-            (kernel::Command::Dice(logged @ Command::Roll { .. }), Ok(request)) => {
-                Self::of_roll(&Context::of(event), &request, logged)
-            }
+            (
+                kernel::Command::Dice(logged @ (Command::Roll { .. } | Command::RollFor { .. })),
+                Ok(request),
+            ) => Self::of_roll(&Context::of(event), &request, logged),
             _ => Ok(Self::Agreed),
         }
     }
 
     fn of_roll(context: &Context, request: &Request, logged: &Command) -> Result<Self, Violation> {
-        let (Request::Roll { expr, notation, rounding, strict, .. }, Command::Roll { canonical, .. }) =
-            (request, logged)
+        let (
+            Request::Roll { expr, notation, rounding, strict, .. },
+            Command::Roll { canonical, .. } | Command::RollFor { canonical, .. },
+        ) = (request, logged)
         else {
             return Ok(Self::Agreed);
         };
@@ -62,7 +65,10 @@ impl Reading {
             }
         };
         let violation = another_roll(json!(Sparse(&asked)), json!(Sparse(logged)));
-        let Command::Roll { canonical: ours, .. } = &mut asked else { return Err(violation) };
+        let (Command::Roll { canonical: ours, .. } | Command::RollFor { canonical: ours, .. }) = &mut asked
+        else {
+            return Err(violation);
+        };
         let expected = std::mem::replace(ours, canonical.clone());
 
         // `strict` says nothing about another tool's notation, or one that this release does not know.

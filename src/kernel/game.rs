@@ -234,6 +234,8 @@ pub struct Caption<'a> {
     pub canonical: Option<&'a str>,
     pub label: Option<&'a str>,
     pub for_whom: Option<&'a str>,
+    /// What stays the same when that person changes their name.
+    pub account: Option<&'a str>,
     pub source: Option<&'a str>,
 }
 

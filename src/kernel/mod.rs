@@ -14,6 +14,7 @@ mod dispatch;
 mod event;
 pub(crate) mod game;
 mod listed;
+pub(crate) mod people;
 mod pledging;
 mod redaction;
 mod reducer;

@@ -28,6 +28,7 @@ mod limits;
 mod locality;
 mod log;
 mod operator;
+mod people;
 mod play;
 mod posts;
 mod readme;

@@ -47,6 +47,24 @@ const CHUNK_BYTES = 1 << 20;
  */
 
 /**
+ * The rolls that one player, such as a bot, sent for one person.
+ * @typedef {object} PersonReport
+ * @property {string} name Their latest.
+ * @property {string[]} former_names
+ * @property {string | null} account
+ * @property {number} sender
+ * @property {string} sender_name
+ * @property {number} rolls
+ * @property {PlayerReport["dice"]} dice
+ * @property {Fit | null} fit
+ */
+
+/**
+ * How many tests of fit were made, how many are uneven, and how many chance alone would make so.
+ * @typedef {{tested: number, uneven: number, expected: number}} Tests
+ */
+
+/**
  * A log that follows every rule.
  * @typedef {object} Report
  * @property {string} name
@@ -58,6 +76,8 @@ const CHUNK_BYTES = 1 << 20;
  * @property {string} checkpoint Keep it, and require the next export to extend it.
  * @property {{code: string, message: string, count: number, events: number[]}[]} warnings
  * @property {PlayerReport[]} players
+ * @property {PersonReport[]} people
+ * @property {{rollers: Tests, dice: Tests}} chance By player and person, and by each size of die that they threw.
  */
 
 /**

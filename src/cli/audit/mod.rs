@@ -9,8 +9,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use serde_json::json;
 
+use self::words::Section;
 use super::checking::{Terms, conclude, key_line, print, print_json, printable, with_progress};
-use crate::kernel::audit::{Error, PlayerReport, Report};
+use crate::kernel::audit::{Error, Report};
+use crate::server::pages::faces;
 
 /// Replay a whole log, checking every signature, draw and rule
 #[derive(clap::Args)]
@@ -71,23 +73,19 @@ fn text(report: &Report, pinned: bool) -> Vec<String> {
     lines.extend(
         report.warnings.iter().map(|warning| format!("warning: {}", printable(&words::warning(warning)))),
     );
-    lines.extend(report.players.iter().flat_map(player));
+    lines.extend(words::sections(report).iter().flat_map(section));
+    lines.extend(words::chance(&report.chance).map(|sentence| format!("\n{sentence}")));
     lines
 }
 
-fn player(player: &PlayerReport) -> Vec<String> {
-    let mut lines = vec![format!(
-        "\n{} (player {}): {}",
-        printable(&player.name),
-        player.player,
-        words::activity(player)
-    )];
-    for die in &player.dice {
-        lines.push(format!("  d{:<3} {}", die.sides, words::die(die)));
+fn section(Section { heading, activity, dice, fit }: &Section) -> Vec<String> {
+    let mut lines = vec![format!("\n{}: {}", printable(heading), printable(activity))];
+    for die in *dice {
+        lines.push(format!("  d{:<3} {}", die.sides, faces::throws(die)));
         if die.sides <= 20 {
-            lines.push(format!("       {}", words::faces(die)));
+            lines.push(format!("       {}", faces::counts(die)));
         }
     }
-    lines.extend(words::fit(player).map(|sentence| format!("  {sentence}")));
+    lines.extend(faces::luck(dice, fit).map(|sentence| format!("  {sentence}")));
     lines
 }

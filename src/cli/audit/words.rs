@@ -1,7 +1,58 @@
 //! The report's sentences, the same on a terminal and on a page.
 
-use crate::kernel::audit::story::count;
-use crate::kernel::audit::{DieReport, PlayerReport, Warning};
+use crate::kernel::audit::story::{count, list};
+use crate::kernel::audit::{Chance, DieReport, Fit, PersonReport, PlayerReport, Report, Tests, Warning};
+
+/// The part of a report about one player or one person.
+pub struct Section<'a> {
+    pub heading: String,
+    pub activity: String,
+    pub dice: &'a [DieReport],
+    pub fit: Option<Fit>,
+}
+
+/// Each player, followed by the people that they rolled for, by name.
+pub fn sections(report: &Report) -> Vec<Section<'_>> {
+    let mut sections = Vec::new();
+    for player in &report.players {
+        let mut people: Vec<_> =
+            report.people.iter().filter(|person| person.sender == player.player).collect();
+        people.sort_by_cached_key(|person| person.name.to_lowercase());
+        sections.push(Section {
+            heading: format!("{} (player {})", player.name, player.player),
+            activity: activity(player, people.iter().map(|person| person.rolls).sum()),
+            dice: &player.dice,
+            fit: player.fit,
+        });
+        sections.extend(people.into_iter().map(person));
+    }
+    sections
+}
+
+fn person(person: &PersonReport) -> Section<'_> {
+    let mut activity = vec![count(person.rolls, "roll")];
+    activity.extend(person.account.as_ref().map(|account| format!("account {account}")));
+    if !person.former_names.is_empty() {
+        activity.push(format!("once called {}", list(&person.former_names)));
+    }
+    Section {
+        heading: format!("{} (sent by {}, player {})", person.name, person.sender_name, person.sender),
+        activity: activity.join("; "),
+        dice: &person.dice,
+        fit: person.fit,
+    }
+}
+
+/// With more than one test, some will be uneven.
+pub fn chance(Chance { rollers, dice }: &Chance) -> Option<String> {
+    let outcome = |Tests { tested, uneven, expected }: &Tests, tests: &str| {
+        format!("{uneven} of {tested} {tests}, where chance alone would give about {expected:.1}")
+    };
+    (dice.tested > 1).then(|| {
+        let (rollers, dice) = (outcome(rollers, "by person"), outcome(dice, "by person and size of die"));
+        format!("Fair dice fail one test in twenty. Uneven results here: {rollers}; {dice}.")
+    })
+}
 
 pub fn warning(warning: &Warning) -> String {
     let events: Vec<_> = warning.events.iter().map(u64::to_string).collect();
@@ -9,48 +60,11 @@ pub fn warning(warning: &Warning) -> String {
     format!("{} ({}: {}{more})", warning.message, count(warning.count, "event"), events.join(", "))
 }
 
-pub fn activity(player: &PlayerReport) -> String {
+fn activity(player: &PlayerReport, for_others: u64) -> String {
     let signing = match &player.public_key {
         Some(key) => format!("all signed with the key {key}"),
         None => "none signed, so the operator could have sent them".to_owned(),
     };
-    format!("{}, {}; {signing}", count(player.commands, "command"), count(player.rolls, "roll"))
-}
-
-pub fn die(die: &DieReport) -> String {
-    let throws: u64 = die.counts.iter().sum();
-    let total: f64 = (1..).zip(&die.counts).map(|(face, count)| f64::from(face) * *count as f64).sum();
-    let (mean, fair_mean) = (total / throws as f64, f64::from(die.sides + 1) / 2.0);
-    format!(
-        "{}, mean {mean:.2} against {fair_mean}, each face due {:.1} times",
-        count(throws, "throw"),
-        throws as f64 / f64::from(die.sides)
-    )
-}
-
-/// How often each face came up, as `face:count`.
-pub fn faces(die: &DieReport) -> String {
-    (1..)
-        .zip(&die.counts)
-        .map(|(face, count): (u32, _)| format!("{face}:{count}"))
-        .collect::<Vec<_>>()
-        .join("  ")
-}
-
-pub fn fit(player: &PlayerReport) -> Option<String> {
-    let Some(fit) = player.fit else {
-        return (!player.dice.is_empty()).then(|| "Too few throws to test against the odds.".to_owned());
-    };
-    let (chance, reading) = match fit.p_value * 100.0 {
-        ..0.1 => {
-            ("under 0.1".to_owned(), "which is suspicious: see who chose the seeds, and who holds the key")
-        }
-        percent @ ..5.0 => (format!("{percent:.1}"), "which is unusual, but happens to one player in twenty"),
-        percent => (format!("{percent:.0}"), "so this is ordinary luck"),
-    };
-    Some(format!(
-        "Fair dice fall at least this unevenly {chance}% of the time, {reading} (chi-squared {:.1}, {} of freedom).",
-        fit.chi_squared,
-        count(fit.degrees_of_freedom, "degree")
-    ))
+    let others = if for_others > 0 { format!(" ({for_others} for others)") } else { String::new() };
+    format!("{}, {}{others}; {signing}", count(player.commands, "command"), count(player.rolls, "roll"))
 }

@@ -47,11 +47,13 @@ impl Table {
 
     /// What release 0.1 made of a signed Rolisteam roll, if it took it.
     fn first_reading(&self, context: &Context, request: &Request) -> Option<Command> {
-        let Request::Roll { expr, label, for_whom, source, notation: Some(notation), rounding, .. } = request
+        let Request::Roll {
+            expr, label, for_whom, account, source, notation: Some(notation), rounding, ..
+        } = request
         else {
             return None;
         };
-        if !context.signed || !Notation::named(notation, &[]).ok()?.is_rolisteam() {
+        if !context.signed || account.is_some() || !Notation::named(notation, &[]).ok()?.is_rolisteam() {
             return None;
         }
         let [label, for_whom, source] = [label, for_whom, source].map(Clone::clone).map(filled);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::amendable::AMENDABLE_ROLLS;
-use super::refusals::{Refused, check_label, check_person, check_source, require};
+use super::refusals::{Refused, check_caption, check_label, check_person, require};
 use super::replay::read_stored;
 use super::resolve::carried_dice;
 use super::{Command, LIMITS, Scope, Sealed, Step, Table, keeper, seal};
@@ -23,17 +23,22 @@ const OPEN_SEALS_PER_ACTOR: usize = 1_024;
 
 impl Table {
     pub(super) fn plan(&self, context: &Context, command: &Command) -> Result<Step, Refusal> {
+        if let Some(caption) = command.caption() {
+            check_caption(&caption)?;
+        }
         match command {
-            Command::Roll { expr, canonical, rounding, label, for_whom, source, dice } => {
-                check_label("label", label.as_deref())?;
-                check_person(for_whom.as_deref())?;
-                check_source(source.as_deref())?;
+            Command::RollFor { account: None, .. } => Err(Refusal::invalid_command("`account` is missing")),
+            Command::RollSealedFor { for_whom: None, .. } => {
+                Err(Refusal::invalid_command("a sealed roll's `source` needs `for`"))
+            }
+            Command::Roll { expr, canonical, rounding, dice, .. }
+            | Command::RollFor { expr, canonical, rounding, dice, .. } => {
                 let pool = self.scope(context.actor, None).stored(expr, canonical, *rounding, dice)?;
                 // Until the first draw nothing has been seen, so a fault can still be a refusal.
                 pool.check_start()?;
                 Ok(Step::Roll(pool))
             }
-            Command::RollSealed { seal } => {
+            Command::RollSealed { seal } | Command::RollSealedFor { seal, .. } => {
                 if self.seals.values().filter(|sealed| sealed.actor == context.actor).count()
                     >= OPEN_SEALS_PER_ACTOR
                 {
@@ -43,7 +48,6 @@ impl Table {
             }
             Command::Reveal { seq, seed, expr, canonical, rounding, label, nonce, link, dice } => {
                 let sealed = self.sealed(context, *seq)?;
-                check_label("label", label.as_deref())?;
                 let is_hex = seed.len() == 32 && seed.bytes().all(|digit| digit.is_ascii_hexdigit());
                 require(is_hex, "`seed` must be 32 hex digits")?;
                 require(

@@ -22,6 +22,8 @@ pub(crate) enum Request {
         /// The person that a bot rolls for. Their macros apply.
         #[serde(rename = "for")]
         for_whom: Option<String>,
+        /// With `for`: what identifies that person whatever their name, such as `forum.example/17`.
+        account: Option<String>,
         /// The http or https address of the post that asked for it.
         source: Option<String>,
         /// `roll20`, `foundry`, `avrae`, `rolisteam`, or a locale such as `de`. The default is `en`.
@@ -36,6 +38,13 @@ pub(crate) enum Request {
         /// SHA-256 of `astragal/seal/v1`, the seed, the rounding, the canonical form and the label, joined by
         /// line feeds.
         seal: Digest,
+        /// The person that a bot rolls for.
+        #[serde(rename = "for")]
+        for_whom: Option<String>,
+        /// With `for`: what identifies that person whatever their name, such as `forum.example/17`.
+        account: Option<String>,
+        /// With `for`: the http or https address of the post that asked for it.
+        source: Option<String>,
     },
     /// Opens one of your sealed rolls, and logs its dice.
     Reveal {
@@ -83,19 +92,20 @@ pub(crate) enum Request {
 #[serde(rename_all = "snake_case")]
 #[schemars(tag = "type", rename = "DiceCommand")]
 pub(crate) enum Command {
+    /// A roll that names no account. The schema describes it with [`Command::RollFor`].
+    #[schemars(skip)]
     Roll {
-        /// What was typed. It is only a caption.
         expr: String,
-        /// What was rolled.
         canonical: String,
         rounding: Rounding,
         label: Option<String>,
         #[serde(rename = "for")]
         for_whom: Option<String>,
         source: Option<String>,
-        /// The custom dice used, by name.
         dice: Option<Vec<CustomDie>>,
     },
+    /// A sealed roll that names no person, likewise.
+    #[schemars(skip)]
     RollSealed {
         seal: Digest,
     },
@@ -132,19 +142,68 @@ pub(crate) enum Command {
         shared: bool,
     },
     DefineDie(CustomDie),
+    // A stored variant cannot gain a field, so these two carry on the first two, under the same `type`. The rules
+    // refuse one that its first form could have held.
+    #[serde(rename(serialize = "roll"))]
+    #[schemars(rename = "roll")]
+    RollFor {
+        /// What was typed. It is only a caption.
+        expr: String,
+        /// What was rolled.
+        canonical: String,
+        rounding: Rounding,
+        label: Option<String>,
+        #[serde(rename = "for")]
+        for_whom: Option<String>,
+        account: Option<String>,
+        source: Option<String>,
+        /// The custom dice used, by name.
+        dice: Option<Vec<CustomDie>>,
+    },
+    #[serde(rename(serialize = "roll_sealed"))]
+    #[schemars(rename = "roll_sealed")]
+    RollSealedFor {
+        seal: Digest,
+        #[serde(rename = "for")]
+        for_whom: Option<String>,
+        account: Option<String>,
+        source: Option<String>,
+    },
 }
 
 impl Command {
+    /// Adds the account of its person to a roll, if there is one.
+    pub fn with_account(self, account: Option<String>) -> Self {
+        match self {
+            Self::Roll { expr, canonical, rounding, label, for_whom, source, dice } if account.is_some() => {
+                Self::RollFor { expr, canonical, rounding, label, for_whom, account, source, dice }
+            }
+            command => command,
+        }
+    }
+
     /// Some for a roll, a sealed roll and a reveal.
     pub fn caption(&self) -> Option<Caption<'_>> {
+        let account = match self {
+            Self::RollFor { account, .. } | Self::RollSealedFor { account, .. } => account.as_deref(),
+            _ => None,
+        };
         match self {
-            Self::Roll { canonical, label, for_whom, source, .. } => Some(Caption {
+            Self::Roll { canonical, label, for_whom, source, .. }
+            | Self::RollFor { canonical, label, for_whom, source, .. } => Some(Caption {
                 canonical: Some(canonical),
                 label: label.as_deref(),
                 for_whom: for_whom.as_deref(),
+                account,
                 source: source.as_deref(),
             }),
             Self::RollSealed { .. } => Some(Caption::default()),
+            Self::RollSealedFor { for_whom, source, .. } => Some(Caption {
+                for_whom: for_whom.as_deref(),
+                account,
+                source: source.as_deref(),
+                ..Caption::default()
+            }),
             Self::Reveal { canonical, label, .. } => {
                 Some(Caption { canonical: Some(canonical), label: label.as_deref(), ..Caption::default() })
             }

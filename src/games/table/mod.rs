@@ -22,12 +22,15 @@ use self::amendable::{Amendable, Rolled};
 pub(crate) use self::messages::{Command, Outcome, Request, View};
 use self::messages::{MacroView, SealView};
 pub(crate) use self::replay::{Rerolled, roll_again, seal};
+#[cfg(feature = "server")]
+pub(crate) use self::server::Sheet;
 use crate::dice::settings::{Definitions, Mode};
 use crate::dice::{CustomDie, Error, Limits, Pool};
 use crate::kernel::game::{
     Actor, Caption, Caveat, Chance, Context, Draws, Game, HOST, Names, Recomputed, Refusal, Resolved, SERVER,
     Scene, Sequel, Viewer,
 };
+use crate::kernel::people::People;
 use crate::proof::encoding::hex::Digest;
 use crate::proof::fair::{Link, RollSeed};
 
@@ -47,6 +50,8 @@ pub(crate) struct Table {
     seals: BTreeMap<u64, Sealed>,
     /// Boxed, because a map makes room for eleven at once.
     amendable: BTreeMap<Actor, Box<Amendable>>,
+    /// Shared, so that a copy of the table does not copy it.
+    people: Arc<People>,
 }
 
 /// Sources by name.
@@ -67,7 +72,11 @@ struct Sealed {
     link: Link,
 }
 
-pub(crate) struct Plan(Step);
+pub(crate) struct Plan {
+    step: Step,
+    /// The name and the account of a roll's person, if that pair is new.
+    newcomer: Option<(String, String)>,
+}
 
 enum Step {
     Roll(Pool),
@@ -117,12 +126,18 @@ impl Game for Table {
 
     fn decide(&self, context: &Context, command: &Command) -> Result<Plan, Refusal> {
         context.require_player()?;
-        self.plan(context, command).map(Plan)
+        let news = command.caption().filter(|caption| self.people.is_news(context.actor, caption));
+        let newcomer = news.and_then(|news| Some((news.for_whom?.to_owned(), news.account?.to_owned())));
+        Ok(Plan { step: self.plan(context, command)?, newcomer })
     }
 
-    fn apply(&mut self, context: &Context, Plan(step): Plan, draws: &mut dyn Draws) -> Vec<Outcome> {
+    fn apply(&mut self, context: &Context, plan: Plan, draws: &mut dyn Draws) -> Vec<Outcome> {
         let Context { seq, actor, .. } = *context;
-        match step {
+        if let Some((name, account)) = &plan.newcomer {
+            let caption = Caption { for_whom: Some(name), account: Some(account), ..Caption::default() };
+            Arc::make_mut(&mut self.people).note(seq, actor, &caption);
+        }
+        match plan.step {
             Step::Roll(pool) => {
                 self.rolls += 1;
                 return self.roll(context, &pool, |n| draws.below(n));
@@ -215,7 +230,7 @@ impl Game for Table {
     }
 
     fn has_secret_seed(command: &Command) -> bool {
-        matches!(command, Command::RollSealed { .. })
+        matches!(command, Command::RollSealed { .. } | Command::RollSealedFor { .. })
     }
 
     fn caveats(&self) -> Vec<Caveat> {

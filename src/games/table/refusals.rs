@@ -5,7 +5,7 @@ use serde_json::Map;
 
 use crate::dice::{Error, ErrorKind};
 use crate::kernel::game::is_hidden;
-use crate::kernel::game::{Class, Reason, Refusal};
+use crate::kernel::game::{Caption, Class, Reason, Refusal};
 
 #[derive(Debug, Serialize, thiserror::Error)]
 #[serde(tag = "code", rename_all = "snake_case")]
@@ -61,6 +61,8 @@ impl From<Error> for Refusal {
 
 const LONGEST_LABEL: usize = 200;
 const LONGEST_PERSON: usize = 100;
+/// Room for the longest host name, and a number.
+const LONGEST_ACCOUNT: usize = 300;
 const LONGEST_SOURCE: usize = 1_000;
 
 /// One line that cannot disguise what stands next to it.
@@ -84,7 +86,18 @@ pub(super) fn check_person(for_whom: Option<&str>) -> Result<(), Refusal> {
     require(for_whom.is_none_or(|name| !name.contains(is_hidden)), "`for` must not hold invisible characters")
 }
 
-pub(super) fn check_source(source: Option<&str>) -> Result<(), Refusal> {
+pub(super) fn check_caption(caption: &Caption) -> Result<(), Refusal> {
+    check_label("label", caption.label)?;
+    check_person(caption.for_whom)?;
+    check_line("account", caption.account, LONGEST_ACCOUNT)?;
+    require(
+        caption.account.is_none() || caption.for_whom.is_some(),
+        "`account` needs `for`, the person's name",
+    )?;
+    check_source(caption.source)
+}
+
+fn check_source(source: Option<&str>) -> Result<(), Refusal> {
     check_line("source", source, LONGEST_SOURCE)?;
     let is_web_address = |source: &str| {
         let rest = source.strip_prefix("https://").or_else(|| source.strip_prefix("http://"));

@@ -41,7 +41,8 @@ impl Rerolled {
 /// Other commands give None.
 pub(crate) fn roll_again(command: &Command, seed: Option<RollSeed>) -> Result<Option<Rerolled>, Error> {
     let (canonical, rounding, dice, seed) = match command {
-        Command::Roll { canonical, rounding, dice, .. } => (canonical, rounding, dice, seed),
+        Command::Roll { canonical, rounding, dice, .. }
+        | Command::RollFor { canonical, rounding, dice, .. } => (canonical, rounding, dice, seed),
         Command::Reveal { canonical, rounding, dice, nonce, link, seed, .. } => {
             (canonical, rounding, dice, Some(link.roll_seed(*nonce, seed)))
         }

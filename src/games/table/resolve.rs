@@ -13,8 +13,8 @@ impl Table {
     ) -> Result<Resolved<Command>, Refusal> {
         let mode = if context.signed { Mode::Strict } else { Mode::Typed };
         let (command, pool) = match request {
-            Request::Roll { expr, label, for_whom, source, notation, rounding, strict } => {
-                let [label, for_whom, source] = [label, for_whom, source].map(filled);
+            Request::Roll { expr, label, for_whom, account, source, notation, rounding, strict } => {
+                let [label, for_whom, account, source] = [label, for_whom, account, source].map(filled);
                 let rounding = rounding.unwrap_or_default();
                 let mode = if strict == Some(true) { Mode::Strict } else { mode };
                 let notation = Notation::chosen(notation.as_deref(), &[])?;
@@ -22,7 +22,8 @@ impl Table {
                 let pool =
                     Settings { limits: &LIMITS, rounding, mode, notation, definitions }.parse(&expr)?;
                 let (canonical, dice) = (pool.canonical().to_owned(), carried_dice(&pool));
-                (Command::Roll { expr, canonical, rounding, label, for_whom, source, dice }, pool)
+                let roll = Command::Roll { expr, canonical, rounding, label, for_whom, source, dice };
+                (roll.with_account(account), pool)
             }
             Request::Reveal { seq, seed, expr, rounding, label } => {
                 let sealed = self.sealed(context, seq)?;
@@ -56,7 +57,14 @@ impl Table {
                 let (name, for_whom, shared) = (macro_name(&name), filled(for_whom), shared.unwrap_or(false));
                 return Ok(Command::RemoveMacro { name, for_whom, shared }.into());
             }
-            Request::RollSealed { seal } => return Ok(Command::RollSealed { seal }.into()),
+            Request::RollSealed { seal, for_whom, account, source } => {
+                return Ok(match [for_whom, account, source].map(filled) {
+                    [None, None, None] => Command::RollSealed { seal }.into(),
+                    [for_whom, account, source] => {
+                        Command::RollSealedFor { seal, for_whom, account, source }.into()
+                    }
+                });
+            }
             Request::Amend { seq, add, note } => return Ok(Command::Amend { seq, add, note }.into()),
             Request::DefineDie { name, faces } => {
                 return Ok(Command::DefineDie(CustomDie::new(&name, faces)?).into());

@@ -14,10 +14,12 @@ pub fn command(command: &Command, seed: Option<RollSeed>) -> String {
         format!("{label}: {}", roll().map_or_else(|| canonical.clone(), |roll| roll.text().to_string()))
     };
     match command {
-        Command::Roll { canonical, label, for_whom, .. } => {
+        Command::Roll { canonical, label, for_whom, .. }
+        | Command::RollFor { canonical, label, for_whom, .. } => {
             format!("rolls{}{}", person(for_whom), dice(canonical, label))
         }
         Command::RollSealed { .. } => "makes a sealed roll".to_owned(),
+        Command::RollSealedFor { for_whom, .. } => format!("makes a sealed roll{}", person(for_whom)),
         Command::Reveal { seq, canonical, label, .. } => {
             format!("reveals the roll of event {seq}{}", dice(canonical, label))
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::kept::Claims;
 use super::tally::Tally;
 use super::witnessing::{Demands, check_proofs};
-use super::{Audit, Entry, Fault, Report, VerifierKey};
+use super::{Audit, Chance, Entry, Fault, Report, VerifierKey};
 use crate::kernel::{Command, Event, Session, SessionCommand, Violation};
 use crate::proof::fair::{Commitment, Link};
 use crate::proof::{Checkpoint, Frontier, Hash};
@@ -87,7 +87,7 @@ impl Auditor {
                 key.text
             )));
         }
-        self.tally.note_faces(event.actor, &session.replay_with_numbers(event)?);
+        self.tally.note_faces(event, &session.replay_with_numbers(event)?);
         check_proofs(session, event)?;
         self.demands.check_event(event)?;
         match event.command {
@@ -159,6 +159,7 @@ impl Auditor {
 
     pub fn report(&self, checkpoint: String) -> Result<Report, Fault> {
         let session = self.finish()?;
+        let (players, people) = (self.tally.players(session), self.tally.people(session));
         Ok(Report {
             name: session.opening.name.clone(),
             origin: session.opening.origin.clone(),
@@ -167,7 +168,9 @@ impl Auditor {
             state_hash: session.state().state_hash.to_string(),
             checkpoint,
             warnings: self.tally.warnings(session),
-            players: self.tally.players(session),
+            chance: Chance::of(&players, &people),
+            players,
+            people,
         })
     }
 }

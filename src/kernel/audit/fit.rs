@@ -43,6 +43,29 @@ impl Fit {
     }
 }
 
+/// Many tests of fit. Some come out uneven however fair the dice are.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Tests {
+    /// How many had enough throws for a test.
+    pub tested: u32,
+    /// How many of those have a p-value under 0.05.
+    pub uneven: u32,
+    /// How many fair dice would give, on average.
+    pub expected: f64,
+}
+
+impl Tests {
+    pub(super) fn of(fits: &mut dyn Iterator<Item = Option<Fit>>) -> Self {
+        let (mut tested, mut uneven) = (0, 0);
+        for fit in fits.flatten() {
+            tested += 1;
+            uneven += u32::from(fit.p_value < 0.05);
+        }
+        Self { tested, uneven, expected: f64::from(tested) / 20.0 }
+    }
+}
+
 /// The regularised upper incomplete gamma function. It refuses a statistic of 0, which is a perfect fit.
 fn upper_tail(chi_squared: f64, degrees_of_freedom: u32) -> f64 {
     checked_gamma_ur(f64::from(degrees_of_freedom) / 2.0, chi_squared / 2.0).unwrap_or(1.0)

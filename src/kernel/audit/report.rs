@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Fit;
+use super::{Fit, Tests};
 
 /// A log that follows every rule.
 #[derive(Debug, Clone, Serialize)]
@@ -24,13 +24,18 @@ pub struct Report {
     pub warnings: Vec<Warning>,
     /// Everyone who ever had a seat, from the host on.
     pub players: Vec<PlayerReport>,
+    /// Everyone that a player, such as a bot, sent rolls for.
+    pub people: Vec<PersonReport>,
+    /// How many tests of fit are uneven, and how many chance alone would make so.
+    pub chance: Chance,
 }
 
 /// One kind of event that breaks no rule, but that a reader should know of.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Warning {
-    /// `no_client_seed`, `server_draws`, `unopened_seals`, `restored` or `unchecked_fields`. More may come.
+    /// `no_client_seed`, `server_draws`, `unopened_seals`, `restored`, `too_many_people` or `unchecked_fields`. More
+    /// may come.
     pub code: &'static str,
     /// What it means, for people.
     pub message: String,
@@ -55,14 +60,57 @@ pub struct PlayerReport {
     pub commands: u64,
     /// How many of them drew.
     pub rolls: u64,
-    /// How the faces fell, for each die of 2 to 100 sides. Sealed rolls are left out, since their roller chooses
-    /// which to show.
+    /// How the faces fell, for each die of 2 to 100 sides. Rolls for other people count for those. Sealed rolls are
+    /// left out, since their roller chooses which to show.
     pub dice: Vec<DieReport>,
     /// The test of fit over all those dice, if there were enough throws.
     pub fit: Option<Fit>,
 }
 
-/// One player's throws of one size of die.
+/// The rolls that one player sent for one person.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct PersonReport {
+    /// The person's latest name.
+    pub name: String,
+    /// The other names that their account has had, oldest first.
+    pub former_names: Vec<String>,
+    /// Their account, if the sender gave one.
+    pub account: Option<String>,
+    /// The number of the player who sent the rolls.
+    pub sender: u32,
+    /// That player's name.
+    pub sender_name: String,
+    /// How many of the rolls drew.
+    pub rolls: u64,
+    /// How the faces fell, as for a player.
+    pub dice: Vec<DieReport>,
+    /// The test of fit over all those dice, if there were enough throws.
+    pub fit: Option<Fit>,
+}
+
+/// A report's tests of fit, taken together.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[non_exhaustive]
+pub struct Chance {
+    /// One test for each player and each person.
+    pub rollers: Tests,
+    /// One test for each size of die that each of them threw.
+    pub dice: Tests,
+}
+
+impl Chance {
+    pub(super) fn of(players: &[PlayerReport], people: &[PersonReport]) -> Self {
+        let of_players = players.iter().map(|player| (player.fit, &player.dice));
+        let rollers = of_players.chain(people.iter().map(|person| (person.fit, &person.dice)));
+        Self {
+            rollers: Tests::of(&mut rollers.clone().map(|(fit, _)| fit)),
+            dice: Tests::of(&mut rollers.flat_map(|(_, dice)| dice).map(|die| die.fit)),
+        }
+    }
+}
+
+/// One player's or person's throws of one size of die.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct DieReport {

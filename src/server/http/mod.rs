@@ -23,12 +23,12 @@ use actix_web::web::Data;
 use actix_web::{App, HttpRequest, HttpServer};
 
 pub use self::body::{Body, MAX_COMMAND_BODY};
-pub use self::caller::{Query, Seq, Site};
+pub use self::caller::{Query, Seq, Site, read_token};
 #[cfg(test)]
 pub use self::openapi::document;
 pub use self::operation::{Access, Operation};
 pub use self::operator::Duty;
-pub use self::reply::{Json, Reply, embed, event_stream, view};
+pub use self::reply::{Json, Reply, download, embed, event_stream, page, view};
 pub use self::routes::configure_client_files;
 use crate::server::service::Service;
 

@@ -4,7 +4,9 @@ use std::convert::Infallible;
 
 use actix_web::body::SizedStream;
 use actix_web::http::StatusCode;
-use actix_web::http::header::{CACHE_CONTROL, RETRY_AFTER, WWW_AUTHENTICATE};
+use actix_web::http::header::{
+    CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_SECURITY_POLICY, ContentType, RETRY_AFTER, WWW_AUTHENTICATE,
+};
 use actix_web::web::Bytes;
 use actix_web::{HttpResponse, ResponseError};
 use futures_util::{Stream, StreamExt, TryStreamExt};
@@ -12,6 +14,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::api::Problem;
+use crate::server::pages;
 use crate::server::service::{Chunk, Encoded};
 
 pub const PROBLEM: &str = "application/problem+json";
@@ -57,6 +60,31 @@ pub fn view(view: Encoded) -> Reply {
 
 pub fn text(text: impl Into<String>) -> Reply {
     Ok(HttpResponse::Ok().content_type(TEXT).body(text.into()))
+}
+
+/// People follow links to pages, so even a refusal is one.
+pub fn page(rendered: Result<String, Problem>) -> HttpResponse {
+    let (status, page) = match rendered {
+        Ok(page) => (StatusCode::OK, page),
+        Err(problem) => (problem.status_code(), pages::ProblemPage(&problem).to_string()),
+    };
+    HttpResponse::build(status)
+        .insert_header((CONTENT_SECURITY_POLICY, pages::CONTENT_SECURITY_POLICY))
+        .insert_header((CACHE_CONTROL, "private, no-cache"))
+        .content_type(ContentType::html())
+        .body(page)
+}
+
+/// A file that a browser saves under that name.
+pub fn download(
+    media_type: &'static str,
+    name: &str,
+    parts: impl Stream<Item = Result<Vec<u8>, Problem>> + 'static,
+) -> Reply {
+    Ok(HttpResponse::Ok()
+        .content_type(media_type)
+        .insert_header((CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")))
+        .streaming(parts.map_ok(Bytes::from)))
 }
 
 pub fn event_stream(chunks: impl Stream<Item = Chunk> + 'static) -> Reply {

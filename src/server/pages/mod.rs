@@ -1,6 +1,7 @@
 //! An event's page. It is whole without a script; `web/proof/` then checks it against the signed bytes.
 
 mod checker;
+pub mod faces;
 mod files;
 
 use std::fmt::Display;
@@ -126,8 +127,11 @@ impl EventPage<'_> {
     }
 
     pub fn time(&self, event: &Event) -> String {
-        let time =
-            i64::try_from(event.time).ok().and_then(|time| jiff::Timestamp::from_millisecond(time).ok());
-        time.map_or_else(|| "an impossible time".to_owned(), |time| time.strftime("%F %T UTC").to_string())
+        time_of(event)
     }
+}
+
+pub fn time_of(event: &Event) -> String {
+    let time = i64::try_from(event.time).ok().and_then(|time| jiff::Timestamp::from_millisecond(time).ok());
+    time.map_or_else(|| "an impossible time".to_owned(), |time| time.strftime("%F %T UTC").to_string())
 }

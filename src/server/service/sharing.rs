@@ -1,5 +1,7 @@
 //! Showing one event of a private session to someone who may read nothing else of it.
 
+use std::sync::Arc;
+
 use super::copy::SessionCopy;
 use super::history::History;
 use super::reads::Subject;
@@ -7,7 +9,7 @@ use super::{Caller, Service};
 use crate::api::Problem;
 use crate::kernel::audit::Evidence;
 use crate::kernel::game::Sequel;
-use crate::kernel::{Opening, Roster};
+use crate::kernel::{Listed, Opening, Roster};
 
 /// A session, for a caller who may see the event that they asked for.
 pub struct Showing {
@@ -28,18 +30,37 @@ impl Service {
     ) -> Result<T, Problem> {
         let token = caller.token.clone().unwrap_or_default();
         let check_and_read = move |copy: SessionCopy, shared| {
-            let (opening, roster) = (copy.session.opening.clone(), copy.session.roster.clone());
-            let history = copy.into_history();
+            let showing = Showing::of(copy, shared);
             match shared {
-                Some(shared) if !opens(&history, (&token, shared), seq)? => Err(Problem::no_session()),
-                _ => read(Showing { history, opening, roster, shared }),
+                Some(shared) if !opens(&showing.history, (&token, shared), seq)? => {
+                    Err(Problem::no_session())
+                }
+                _ => read(showing),
             }
         };
         self.read(caller, Subject::Event, check_and_read).await
     }
+
+    /// Like [`Service::read_log`], with one game as the log leaves it.
+    pub async fn read_log_of<G: Listed, T: Send + 'static>(
+        &self,
+        caller: &Caller,
+        read: impl FnOnce(&G, Showing) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let read = |copy: SessionCopy, _| {
+            let game = Arc::clone(G::of(&copy.session.games));
+            read(&game, Showing::of(copy, None))
+        };
+        self.read(caller, Subject::Session, read).await
+    }
 }
 
 impl Showing {
+    fn of(copy: SessionCopy, shared: Option<u64>) -> Self {
+        let (opening, roster) = (copy.session.opening.clone(), copy.session.roster.clone());
+        Self { history: copy.into_history(), opening, roster, shared }
+    }
+
     /// The latest checkpoint would tell how the game goes on, so a shared event gets the one that ends with it.
     pub fn evidence(&mut self, seq: u64) -> Result<Evidence, Problem> {
         if self.shared.is_some() {

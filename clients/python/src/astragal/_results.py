@@ -66,6 +66,33 @@ class PlayerReport(TypedDict):
     """The test of fit over all those dice, if there were enough throws."""
 
 
+class PersonReport(TypedDict):
+    """The rolls that one player, such as a bot, sent for one person."""
+
+    name: str
+    former_names: list[str]
+    account: str | None
+    sender: int
+    sender_name: str
+    rolls: int
+    dice: list[DieReport]
+    fit: Fit | None
+
+
+class Tests(TypedDict):
+    tested: int
+    uneven: int
+    expected: float
+    """How many chance alone would make uneven."""
+
+
+class Chance(TypedDict):
+    rollers: Tests
+    """One test for each player and each person."""
+    dice: Tests
+    """One test for each size of die that each of them threw."""
+
+
 class AuditWarning(TypedDict):
     code: str
     message: str
@@ -86,6 +113,8 @@ class Report(TypedDict):
     """Keep it, and require the next export to extend it."""
     warnings: list[AuditWarning]
     players: list[PlayerReport]
+    people: list[PersonReport]
+    chance: Chance
 
 
 class Told(TypedDict):

@@ -2,16 +2,25 @@
 
 mod dice;
 mod page;
+mod person;
 mod rolls;
+mod sheet;
 
-use self::rolls::{RollPage, RollsQuery};
+use actix_web::{HttpRequest, HttpResponse};
+
+use self::person::PersonQuery;
+use self::rolls::{RollPage, RollsQuery, Whose};
+pub(crate) use self::sheet::Sheet;
 use super::{Table, View};
 use crate::api::{Live, Problem};
+use crate::kernel::Listed;
 use crate::kernel::game::Game;
 use crate::server::Served;
 use crate::server::http::{self, Json, Operation, Query, Reply, Site};
 use crate::server::pages::{EventPage, GameParts};
-use crate::server::service::{Caller, GameCopy, History};
+use crate::server::service::{Caller, GameCopy, History, Stored};
+
+const CSV: &str = "text/csv; charset=utf-8";
 
 impl Served for Table {
     fn operations() -> Vec<Operation> {
@@ -23,6 +32,13 @@ impl Served for Table {
                 .about("A page of rolls, with their dice")
                 .query::<RollsQuery>()
                 .gives::<RollPage>(),
+            Operation::get("/v1/sessions/{id}/rolls.csv", "export_rolls", csv)
+                .about(
+                    "Every die that was thrown, for a spreadsheet\n\nAs `astragal replay --csv` writes it.",
+                )
+                .query::<Whose>()
+                .gives_text(CSV),
+            Operation::get("/sessions/{id}/players/{player}", "person_page", person_page),
         ]
     }
 
@@ -39,8 +55,38 @@ async fn view(site: Site, caller: Caller) -> Reply {
 }
 
 async fn list(site: Site, caller: Caller, Query(query): Query<RollsQuery>) -> Reply {
-    site.service
-        .read_log(&caller, move |history| Ok(Json::of(&RollPage::find(&history, &query)?)))
-        .await?
-        .ok()
+    let find = move |table: &Table, showing| Ok(Json::of(&RollPage::find(&table.people, &showing, &query)?));
+    site.service.read_log_of(&caller, find).await?.ok()
+}
+
+async fn csv(site: Site, caller: Caller, Query(whose): Query<Whose>) -> Reply {
+    let copy = site.service.copy(&caller).await?;
+    let (people, roster) = (Table::of(&copy.session.games).people.clone(), copy.session.roster.clone());
+    let mut sheet = Sheet::default();
+    let write = move |page: &[Stored]| {
+        let (mut rows, names) = (Vec::new(), roster.names());
+        for (event, _) in page {
+            rows.extend(sheet.rows(event, &people, &names, |origin| whose.includes(&people, origin)));
+        }
+        rows
+    };
+    let rows = site.service.stream_log(copy, Box::new(write))?;
+    http::download(CSV, &format!("astragal-{}.csv", caller.session), rows)
+}
+
+async fn person_page(
+    site: Site,
+    request: HttpRequest,
+    caller: Result<Caller, Problem>,
+    query: Result<Query<PersonQuery>, Problem>,
+) -> HttpResponse {
+    let player = request.match_info().query("player").parse().ok();
+    let rendered = async {
+        let (caller, Query(query)) = (caller?, query?);
+        let token = http::read_token(&caller).map(str::to_owned);
+        let render =
+            move |table: &Table, showing| person::page(table, &showing, player, query, token.as_deref());
+        site.service.read_log_of(&caller, render).await
+    };
+    http::page(rendered.await)
 }

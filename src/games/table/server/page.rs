@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::dice::{Set, amended_total, results_of};
-use super::rolls::neighbours;
+use super::rolls::{neighbours, seem_one_person};
 use crate::api::{Problem, one_line, shortened};
 use crate::dice::Rounding;
 use crate::games::table::{Command, Outcome, Table};
@@ -65,9 +65,9 @@ impl RollPage<'_> {
     /// What was typed, if it is not the canonical form.
     fn typed(&self) -> Option<&str> {
         match self.command {
-            Command::Roll { expr, canonical, .. } | Command::Reveal { expr, canonical, .. } => {
-                (expr != canonical).then_some(expr)
-            }
+            Command::Roll { expr, canonical, .. }
+            | Command::RollFor { expr, canonical, .. }
+            | Command::Reveal { expr, canonical, .. } => (expr != canonical).then_some(expr),
             _ => None,
         }
     }
@@ -75,7 +75,9 @@ impl RollPage<'_> {
     /// The rounding, if it is not the usual one.
     fn rounding(&self) -> Option<String> {
         match self.command {
-            Command::Roll { rounding, .. } | Command::Reveal { rounding, .. } => {
+            Command::Roll { rounding, .. }
+            | Command::RollFor { rounding, .. }
+            | Command::Reveal { rounding, .. } => {
                 (*rounding != Rounding::Floor).then(|| story::word(rounding))
             }
             _ => None,
@@ -89,8 +91,10 @@ impl RollPage<'_> {
 
     /// Whom a neighbouring roll was for, if not the same person.
     fn other_person(&self, event: &Event) -> Option<String> {
-        let for_whom = event.caption().unwrap_or_default().for_whom;
-        (for_whom != self.caption.for_whom).then(|| for_whom.map_or_else(|| self.page.actor(), one_line))
+        let other = event.caption().unwrap_or_default();
+        // A reveal does not repeat whom its seal was for.
+        let is_other = event.sequel().is_none() && !seem_one_person(&self.caption, &other);
+        is_other.then(|| other.for_whom.map_or_else(|| self.page.actor(), one_line))
     }
 
     /// A neighbouring roll's label, and its result in one line.

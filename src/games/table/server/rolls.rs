@@ -1,5 +1,6 @@
 //! Finds rolls by reading the log, which needs no index and so costs a command nothing.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
@@ -9,11 +10,12 @@ use serde_json::value::RawValue;
 
 use crate::api::{Page, Problem};
 use crate::dice::Roll;
-use crate::kernel::audit::roll_of;
-use crate::kernel::game::{Actor, Sequel};
+use crate::kernel::audit::{roll_of, story};
+use crate::kernel::game::{Actor, Caption, Sequel};
+use crate::kernel::people::{People, Person};
 use crate::kernel::{Event, Rendering};
 use crate::server::http::embed;
-use crate::server::service::{History, Stored};
+use crate::server::service::{History, Showing, Stored};
 
 const EVENTS_PER_READ: u64 = 128;
 /// Of stored bytes. With every die spelled out, a page can be forty times that.
@@ -23,20 +25,52 @@ const NEIGHBOURS_EACH_WAY: u32 = 3;
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RollsQuery {
-    /// Only those of the player with this number.
+    /// Only those that the player with this number sent.
     pub player: Option<Actor>,
-    /// Only those made for this person. Empty asks for those made for nobody else.
+    /// Only those made for the last person to have had this name, in any letter case, whatever they were called at
+    /// the time. Empty asks for those made for nobody else.
     #[serde(rename = "for")]
     pub for_whom: Option<String>,
+    /// Only those made for the person with this account.
+    pub account: Option<String>,
     /// Only those with this label.
     pub label: Option<String>,
-    /// Also lists the `amend` events. Of the filters, only `player` applies to them.
+    /// Also lists the `amend` events. Each goes with the person of its roll, and `label` does not apply to it.
     pub amendments: Option<bool>,
     pub order: Option<Order>,
     /// The first event to look at; by default the log's first, or its last when the newest come first.
     pub from: Option<u64>,
     /// 100 by default; above 1,000 counts as 1,000.
     pub limit: Option<NonZeroU32>,
+}
+
+/// Whose rolls are wanted, as in a [`RollsQuery`].
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Whose {
+    /// Only those that the player with this number sent.
+    pub player: Option<Actor>,
+    /// Only those made for this person, as in the list of rolls.
+    #[serde(rename = "for")]
+    pub for_whom: Option<String>,
+    /// Only those made for the person with this account.
+    pub account: Option<String>,
+}
+
+impl Whose {
+    /// `roll` is an open or a sealed one.
+    pub fn includes(&self, people: &People, roll: &Event) -> bool {
+        let (seq, sender, caption) = (roll.seq, roll.actor, roll.caption().unwrap_or_default());
+        let has_name = |name: &String| match name.as_str() {
+            "" => caption.for_whom.is_none(),
+            name => people.is_for(name, seq, sender, &caption),
+        };
+        let has_account =
+            |account: &String| people.of(seq, sender, &caption) == Person::Account(account.clone());
+        self.player.is_none_or(|player| player == sender)
+            && self.for_whom.as_ref().is_none_or(has_name)
+            && self.account.as_ref().is_none_or(has_account)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -51,6 +85,8 @@ pub struct RollPage {
     /// Rolls, sealed rolls and reveals, and amendments if they were asked for.
     #[schemars(with = "Vec<RollEvent<'static>>")]
     pub events: Vec<Box<RawValue>>,
+    /// The name of each player who sent one of them, by the `actor` that an event has.
+    pub senders: BTreeMap<String, String>,
     /// In a private session, the token that opens each of these events alone, by its `seq`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub tokens: BTreeMap<String, String>,
@@ -70,31 +106,40 @@ pub struct RollEvent<'a> {
 }
 
 impl RollPage {
-    pub fn find(history: &History, query: &RollsQuery) -> Result<Self, Problem> {
-        let (stored, next) = search(history, query)?;
+    pub fn find(people: &People, showing: &Showing, query: &RollsQuery) -> Result<Self, Problem> {
+        let (history, names) = (&showing.history, showing.roster.names());
+        let RollsQuery { player, for_whom, account, .. } = query.clone();
+        let whose = Whose { player, for_whom, account };
+        let (stored, next) = search(history, query, |roll| whose.includes(people, roll))?;
+        let sender = |(event, _): &Stored| (event.actor.to_string(), story::player(event.actor, &names));
         let render = |(event, raw): &Stored| {
             embed(&RollEvent { event: Rendering::new(event, raw), roll: roll_of(event) })
         };
-        Ok(Self { events: stored.iter().map(render).collect(), tokens: history.tokens_of(&stored), next })
+        let (events, senders) = (stored.iter().map(render).collect(), stored.iter().map(sender).collect());
+        Ok(Self { events, senders, tokens: history.tokens_of(&stored), next })
     }
 }
 
 /// The same person's nearest rolls and the actor's adjacent ones, this one among them, oldest first.
 pub fn neighbours(history: &History, event: &Event) -> Result<Vec<Event>, Problem> {
-    let Some(caption) = event.caption() else { return Ok(Vec::new()) };
-    let mut neighbours = Vec::new();
+    if event.caption().is_none() {
+        return Ok(Vec::new());
+    }
+    let origin = origin_of(history, event)?;
+    let (caption, mut neighbours) = (origin.caption().unwrap_or_default(), Vec::new());
     // Anyone may set `for`, so the actor's very next rolls are shown whomever they were for.
-    for (for_whom, count) in [(Some(caption.for_whom.unwrap_or_default()), NEIGHBOURS_EACH_WAY), (None, 1)] {
+    for (is_anyone, count) in [(false, NEIGHBOURS_EACH_WAY), (true, 1)] {
         for order in [Order::Newest, Order::Oldest] {
             let query = RollsQuery {
                 player: Some(event.actor),
-                for_whom: for_whom.map(str::to_owned),
                 order: Some(order),
                 from: Some(event.seq),
                 limit: NonZeroU32::new(count + 1),
                 ..RollsQuery::default()
             };
-            neighbours.extend(search(history, &query)?.0.into_iter().map(|(event, _)| event));
+            let is_wanted =
+                |roll: &Event| is_anyone || seem_one_person(&caption, &roll.caption().unwrap_or_default());
+            neighbours.extend(search(history, &query, is_wanted)?.0.into_iter().map(|(event, _)| event));
         }
     }
     neighbours.sort_by_key(|event| event.seq);
@@ -102,8 +147,29 @@ pub fn neighbours(history: &History, event: &Event) -> Result<Vec<Event>, Proble
     Ok(neighbours)
 }
 
-/// A page of the rolls that match, and where the next page starts.
-fn search(history: &History, query: &RollsQuery) -> Result<(Vec<Stored>, Option<u64>), Problem> {
+/// As far as two rolls of one sender can tell by themselves.
+pub fn seem_one_person(one: &Caption, other: &Caption) -> bool {
+    match one.account.zip(other.account) {
+        Some((one, other)) => one == other,
+        None => one.for_whom.map(str::to_lowercase) == other.for_whom.map(str::to_lowercase),
+    }
+}
+
+/// The roll that says whom an event is for: itself, or the one that it reveals or amends.
+fn origin_of<'a>(history: &History, event: &'a Event) -> Result<Cow<'a, Event>, Problem> {
+    let mut origin = Cow::Borrowed(event);
+    while let Some(Sequel::Reveals(seq) | Sequel::Amends(seq)) = origin.sequel() {
+        origin = Cow::Owned(history.event(seq)?.0);
+    }
+    Ok(origin)
+}
+
+/// A page of the rolls that match, and where the next page starts. `is_wanted` judges their person.
+fn search(
+    history: &History,
+    query: &RollsQuery,
+    is_wanted: impl Fn(&Event) -> bool,
+) -> Result<(Vec<Stored>, Option<u64>), Problem> {
     let newest_first = query.order == Some(Order::Newest);
     let mut unread = if newest_first {
         0..query.from.map_or(history.size, |from| from.saturating_add(1).min(history.size))
@@ -116,8 +182,12 @@ fn search(history: &History, query: &RollsQuery) -> Result<(Vec<Stored>, Option<
         let start = if newest_first { unread.end - length } else { unread.start };
         unread = if newest_first { 0..start } else { start + length..unread.end };
 
-        let read = history.events(start..start + length);
-        let wanted = read.filter(|stored| stored.as_ref().map_or(true, |(event, _)| matches(query, event)));
+        let keep = |stored: Result<Stored, Problem>| -> Result<_, Problem> {
+            let stored = stored?;
+            let is_kept = matches(query, &stored.0) && is_wanted(&*origin_of(history, &stored.0)?);
+            Ok(is_kept.then_some(stored))
+        };
+        let wanted = history.events(start..start + length).filter_map(|stored| keep(stored).transpose());
         for (event, raw) in first_page_of(wanted, newest_first)? {
             if found.len() == limit || bytes > BYTES_PER_PAGE {
                 return Ok((found, Some(event.seq)));
@@ -151,11 +221,8 @@ fn first_page_of(
 }
 
 fn matches(query: &RollsQuery, event: &Event) -> bool {
-    let fits = |wanted: &Option<String>, found: Option<&str>| {
-        wanted.as_ref().is_none_or(|wanted| wanted == found.unwrap_or_default())
-    };
     let is_wanted = match event.caption() {
-        Some(caption) => fits(&query.for_whom, caption.for_whom) && fits(&query.label, caption.label),
+        Some(caption) => query.label.as_ref().is_none_or(|label| label == caption.label.unwrap_or_default()),
         None => query.amendments == Some(true) && matches!(event.sequel(), Some(Sequel::Amends(_))),
     };
     is_wanted && query.player.is_none_or(|player| player == event.actor)

@@ -5,7 +5,7 @@ use actix_web::http::header::{
     AcceptEncoding, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, ContentType, ETAG, Encoding,
     IF_NONE_MATCH, LOCATION, VARY,
 };
-use actix_web::{HttpMessage, HttpRequest, HttpResponse, HttpResponseBuilder, ResponseError, web};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse, HttpResponseBuilder, web};
 
 use super::no_route;
 use crate::api::Problem;
@@ -13,7 +13,7 @@ use crate::kernel::Visibility;
 use crate::server::games;
 use crate::server::http::caller::{Seq, Site, read_token};
 use crate::server::http::operation::Operation;
-use crate::server::http::reply::Reply;
+use crate::server::http::reply::{Reply, page};
 use crate::server::pages::{self, Checker, EventPage, GameParts, Scope};
 use crate::server::service::{Caller, Showing};
 
@@ -56,7 +56,6 @@ async fn checker(request: HttpRequest) -> HttpResponse {
     unless_held(&request, response, &checker.fingerprint, || checker.html.clone().into_bytes())
 }
 
-/// People follow these links, so even a refusal is a page.
 async fn event_page(
     site: Site,
     request: HttpRequest,
@@ -64,14 +63,7 @@ async fn event_page(
     seq: Result<Seq, Problem>,
 ) -> HttpResponse {
     let rendered = async { render_event(&site, site.base_url(&request), caller?, seq?.0).await };
-    let (status, page) = match rendered.await {
-        Ok(page) => (StatusCode::OK, page),
-        Err(problem) => (problem.status_code(), pages::ProblemPage(&problem).to_string()),
-    };
-    guarded(status)
-        .insert_header((CACHE_CONTROL, "private, no-cache"))
-        .content_type(ContentType::html())
-        .body(page)
+    page(rendered.await)
 }
 
 async fn render_event(site: &Site, base_url: String, caller: Caller, seq: u64) -> Result<String, Problem> {

@@ -49,7 +49,7 @@ function receiptPanels({ story, warnings, origin, seq, actor, event, key, key_pi
 }
 
 /** @param {Report} report */
-function logPanels({ name, origin, events, key, key_pinned, state_hash, checkpoint, warnings, players }) {
+function logPanels({ name, origin, events, key, key_pinned, state_hash, checkpoint, warnings, players, people = [], chance }) {
   const facts = {
     Name: el("bdi", {}, name),
     Game: code(origin),
@@ -64,7 +64,39 @@ function logPanels({ name, origin, events, key, key_pinned, state_hash, checkpoi
     warningPanel(warnings.map(worded)),
     panel("Report", factList(facts)),
     panel("Players", el("ul", { class: "plain rows" }, players.map(playerItem))),
+    people.length > 0 && panel("People", el("ul", { class: "plain rows" }, people.toSorted(byName).map(personItem))),
+    chance?.dice.tested > 1 && panel("Chance", el("p", {}, chanceOf(chance))),
   ];
+}
+
+/** @type {(one: {name: string}, other: {name: string}) => number} */
+const byName = (one, other) => one.name.localeCompare(other.name);
+
+/** @param {Report["chance"]} chance */
+function chanceOf({ rollers, dice }) {
+  /** @type {(tests: typeof dice, kind: string) => string} */
+  const outcome = ({ tested, uneven, expected }, kind) => `${uneven} of ${tested} ${kind}, where chance alone would give about ${expected.toFixed(1)}`;
+  return `Fair dice fail one test in twenty. Uneven results here: ${outcome(rollers, "by person")}; ${outcome(dice, "by person and size of die")}.`;
+}
+
+/** @param {Report["people"][number]} report */
+function personItem({ name, former_names, account, sender, sender_name, rolls, dice, fit }) {
+  const former = former_names.length > 0 && ["; once called ", el("bdi", {}, former_names.join(", "))];
+  return el(
+    "li",
+    { class: "titled" },
+    el("h3", {}, el("bdi", {}, name), el("small", {}, " sent by ", el("bdi", {}, sender_name), `, player ${sender}`)),
+    el("p", {}, counted(rolls, "roll"), account !== null && ["; account ", code(account)], former, "."),
+    throwsOf(dice, fit),
+  );
+}
+
+/**
+ * @param {Report["players"][number]["dice"]} dice
+ * @param {Report["players"][number]["fit"]} fit
+ */
+function throwsOf(dice, fit) {
+  return dice.length > 0 && [el("p", { class: "muted" }, luckOf(fit)), el("div", { class: "charts" }, dice.map(dieChart))];
 }
 
 /** @param {Report["players"][number]} report */
@@ -75,7 +107,7 @@ function playerItem({ player, name, public_key, commands, rolls, dice, fit }) {
     { class: "titled" },
     el("h3", {}, el("bdi", {}, name), el("small", {}, ` player ${player}`)),
     el("p", {}, `${counted(commands, "command")}, ${counted(rolls, "roll")}; `, signing, "."),
-    dice.length > 0 && [el("p", { class: "muted" }, luckOf(fit)), el("div", { class: "charts" }, dice.map(dieChart))],
+    throwsOf(dice, fit),
   );
 }
 
