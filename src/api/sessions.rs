@@ -178,4 +178,5 @@ pub struct ListedSession {
     /// Unix milliseconds.
     pub opened_at: u64,
     pub size: u64,
+    pub closed: bool,
 }

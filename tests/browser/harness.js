@@ -177,6 +177,8 @@ export class Site {
       (seats) => location.protocol === "http:" && (localStorage["astragal.seats"] ??= seats),
       JSON.stringify({ [id]: { token } }),
     );
+    // With the chat folded, what a game says stands in the page only once.
+    await page.addInitScript(() => location.protocol === "http:" && (localStorage["astragal.chat"] ??= "false"));
     await page.goto(`/#/play/${id}/${tab}`);
     await page.locator(".stage > .screen > *").first().waitFor({ state: "attached" });
     return page;

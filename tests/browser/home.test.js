@@ -144,11 +144,12 @@ test("options are kept", async () => {
   await page.getByLabel("Reduce motion").check();
   await page.getByRole("button", { name: "Scroll up" }).click();
   await page.keyboard.press("KeyS");
+  await page.getByText("“Scroll down” had that key, and now has W.").waitFor();
   await page.reload();
   await page.locator("html.reduced-motion").waitFor();
   await button(page, "Options").click();
   await button(page, "Scroll up S").waitFor();
-  await button(page, "Scroll down none").waitFor();
+  await button(page, "Scroll down W").waitFor();
 });
 
 test("the slider shows the state after any event, and the export passes an audit against the kept receipt", async () => {

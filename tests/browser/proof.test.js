@@ -86,7 +86,7 @@ test("it shows and checks each die, custom ones too", async () => {
     const receipt = await roll(host, expr);
     assert((await assertVerifies(page, receipt)).includes("The result"), expr);
     assert.equal(await page.locator(".die").count(), receipt.roll.dice.length);
-    assert.deepEqual(await texts(page, ".results li"), receipt.roll.outputs.map((output) => [output].flat().join(", ")));
+    assert.deepEqual(await texts(page, ".result strong"), receipt.roll.outputs.map((output) => [output].flat().join(", ").replace("-", "−")));
   }
 });
 
@@ -109,7 +109,7 @@ test("a roll with no client seed verifies, with a warning", async () => {
 test("a failed roll, a sealed one, its reveal and an amendment verify, and link to each other", async () => {
   const [{ host }, page] = [await site.newGame(), await site.newPage()];
   assert((await assertVerifies(page, await roll(host, "1d20/(1d1-1)"))).includes("Every die"));
-  assert.match(await page.locator(".tray").textContent(), /failed: division by zero/);
+  assert.match(await page.locator(".tray").textContent(), /failed \(division by zero\)/);
 
   const [sealed, revealed] = await sealAndReveal(host);
   const amended = await host.send({ type: "amend", seq: revealed.event.seq, add: -2, note: "deafened" });
@@ -236,7 +236,7 @@ test("markup in names and labels stays text, and long ones fit a phone", async (
   for (const shown of [await game.host.get("events/0"), receipt]) {
     await assertVerifies(page, shown);
     assert.equal(await page.locator("#injected").count(), 0);
-    assert((await page.locator("h1").textContent()).includes(markup));
+    assert((await page.locator(".tray").textContent()).includes(markup));
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
   }
 });

@@ -16,8 +16,11 @@ use super::views::Views;
 use super::{Caller, Service, quota};
 use crate::api::{ListedSession, Me, Page, Problem, SessionPage, SessionsQuery};
 use crate::kernel::game::{Actor, HOST, Viewer};
-use crate::kernel::{AnyGame, EventTokens, Listed, Opening, SessionId};
+use crate::kernel::{AnyGame, Command, EventTokens, Listed, Opening, SessionCommand, SessionId};
 use crate::server::store::Listing;
+
+/// No event follows this one.
+const CLOSED: Command = Command::Session(SessionCommand::CloseSession {});
 
 /// What one session's readers share.
 pub struct Reads {
@@ -131,7 +134,9 @@ impl Service {
                 store.sessions(query.from.unwrap_or(SessionId([0; 16])), limit + 1, Listing::Public)?;
             let mut sessions = Vec::new();
             for entry in entries.iter().take(limit) {
-                let Some((first, _)) = (Log { store: &*store, id: entry.session }).first()? else { continue };
+                let log = Log { store: &*store, id: entry.session };
+                let Some((first, _)) = log.first()? else { continue };
+                let last = log.events(entry.size.saturating_sub(1)..entry.size).next().transpose()?;
                 let (Opening { name, host, .. }, opened_at) = (first.opening, first.opened_at);
                 sessions.push(ListedSession {
                     session: entry.session,
@@ -139,6 +144,7 @@ impl Service {
                     host,
                     opened_at,
                     size: entry.size,
+                    closed: last.is_some_and(|(event, _)| event.command == CLOSED),
                 });
             }
             Ok(SessionPage { sessions, next: entries.get(limit).map(|entry| entry.session) })

@@ -68,12 +68,13 @@ function publicGames() {
   return el("section", { class: "panel stack" }, el("h2", {}, "Public games"), el("div", {}, list, rest));
 }
 
-/** @param {{session: string, name: string, host: string, opened_at: number}} game */
-function publicGame({ session, name, host, opened_at }) {
+/** @param {{session: string, name: string, host: string, opened_at: number, closed: boolean}} game */
+function publicGame({ session, name, host, opened_at, closed }) {
   return el(
     "li",
     { class: "row" },
     el("div", { class: "grow titled" }, el("strong", {}, name), el("small", {}, `${host} · ${when(opened_at)}`)),
+    closed && el("span", { class: "badge" }, "closed"),
     el("a", { class: "button small", href: `#/play/${session}`, "aria-label": `Watch ${name}` }, "Watch"),
   );
 }

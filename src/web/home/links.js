@@ -1,7 +1,7 @@
 // Arriving by a link: an invitation, a personal link, or a spectator's.
 
 import { call } from "../lib/api.js";
-import { confirm, openForm } from "../lib/dialog.js";
+import { confirm, openDialog, openForm } from "../lib/dialog.js";
 import { el, field } from "../lib/dom.js";
 import { ownServer, throwAsProblem } from "../lib/package.js";
 import { keepSeat, seats } from "../lib/seats.js";
@@ -25,39 +25,58 @@ export function askForLink() {
 /**
  * @param {string} id
  * @param {string} invite
+ * @param {string} [tab] What the inviter was playing.
  */
-export async function acceptInvite(id, invite) {
-  const path = `/v1/sessions/${id}`;
-  if (await isSeated(id)) return enter(id);
+export async function acceptInvite(id, invite, tab) {
+  const [path, address] = [`/v1/sessions/${id}`, location.hash];
+  // Were it left in the address bar, the same link would do nothing the next time.
+  const dropInvite = () => location.hash === address && history.replaceState(null, "", "/");
+  if (await isSeated(id)) return enter(id, tab);
+  // A private game tells a stranger nothing, not even its name.
+  const [info, refusal] = await Promise.all([call(path).catch(() => null), refusalOf(id, invite)]);
+  if (location.hash !== address) return;
+  if (refusal) {
+    const watch = info && el("div", { class: "row end" }, el("a", { class: "button", href: `#/play/${id}/${tab ?? ""}` }, "Watch instead"));
+    openDialog("You cannot join", [el("p", { role: "alert" }, refusal.message), watch]);
+    return void dropInvite();
+  }
 
-  const greeting = el("p", {}, "You are invited to play.");
-  openForm("Take a seat", [greeting, nameField(), signingField()], "Join", async (values) => {
+  const greeting = el("p", {}, info ? `${info.players[0].name} invites you to ${info.name}.` : "You are invited to play.");
+  const form = openForm("Take a seat", [greeting, nameField(), signingField()], "Join", async (values) => {
     const { player } = values;
     const playerKey = await chosenKey(values).catch(throwAsProblem);
     const server = ownServer({ key: seats()[id]?.key });
-    const joined = await server.session(id).join(player, invite, { playerKey }).catch(throwAsProblem).catch((problem) => {
-      // A private game answers a dead invite as if there were no game.
-      throw problem.code === "no_session" ? new Error("This invite no longer works. Ask the host for a new one.") : problem;
-    });
+    const joined = await server.session(id).join(player, invite, { playerKey }).catch(throwAsProblem);
     save("name", player);
     keepSeat(id, { token: joined.token, playerName: player, playerKey: playerKey?.secret, key: await server.key() });
-    enter(id);
+    enter(id, tab);
   });
-  // A private game tells a stranger nothing, not even its name.
-  const info = await call(path).catch(() => null);
-  if (info) greeting.textContent = `${info.players[0].name} invites you to ${info.name}.`;
+  form.addEventListener("close", dropInvite);
+}
+
+/**
+ * Why an invite is of no use, if it is not. The server judges the invite before the name, and seats nobody without one.
+ * @param {string} id
+ * @param {string} invite
+ * @returns {Promise<Error | undefined>}
+ */
+async function refusalOf(id, invite) {
+  const problem = await call(`/v1/sessions/${id}/players`, { body: { name: "", invite } }).catch((refused) => refused);
+  if (problem.code === "no_session") return new Error("This invite no longer works. Ask the host for a new one.");
+  return ["bad_invite", "session_closed"].includes(problem.code) ? problem : undefined;
 }
 
 /**
  * @param {string} id
  * @param {string} token
- * @param {string} [keyDigits] The seat's signing key, if the link has it.
+ * @param {string} [ending] A seat's signing key, or a spectator's tab, if the link has it.
  */
-export async function takeSeat(id, token, keyDigits) {
+export async function takeSeat(id, token, ending) {
   const held = seats()[id];
   try {
     // The link is tried first, so that a dead one cannot cost a seat that works.
     const onlyReads = token.startsWith("reader_");
+    const [keyDigits, tab] = onlyReads ? [undefined, ending] : [ending, undefined];
     const { name, player } = await call(`/v1/sessions/${id}${onlyReads ? "" : "/me"}`, { token });
     // The host's new link for a seat that signs has no key, so the one that is held stays.
     const heldKey = held?.playerName === name ? held?.playerKey : undefined;
@@ -67,7 +86,7 @@ export async function takeSeat(id, token, keyDigits) {
     if (!isAnother || (!onlyReads && (await confirm(`Play as ${name}?`, warning, "Change seats")))) {
       keepSeat(id, onlyReads ? { token } : { token, playerKey });
     }
-    enter(id);
+    enter(id, tab);
   } catch (problem) {
     showProblem(problem);
   }
@@ -100,7 +119,8 @@ async function isSeated(id) {
 /**
  * Goes to the game, leaving no secret in the browser's history.
  * @param {string} id
+ * @param {string} [tab]
  */
-function enter(id) {
-  location.replace(`#/play/${id}`);
+function enter(id, tab = "") {
+  location.replace(`#/play/${id}/${tab}`);
 }

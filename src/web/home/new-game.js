@@ -8,6 +8,7 @@ import { ownServer, throwAsProblem } from "../lib/package.js";
 import { keepSeat } from "../lib/seats.js";
 import { chosenKey, signingField } from "../lib/signing.js";
 import { load, save } from "../lib/storage.js";
+import { isTheServers } from "../lib/words.js";
 
 /** @type {Record<string, string>} */
 const SHARED_ROLL_SHOWS = {
@@ -18,7 +19,9 @@ const SHARED_ROLL_SHOWS = {
 
 export function nameField() {
   const value = load("name", "");
-  return field("Your name", el("input", { name: "player", value, required: true, maxlength: 64, autocomplete: "nickname" }));
+  const box = el("input", { name: "player", value, required: true, maxlength: 64, autocomplete: "nickname" });
+  box.addEventListener("input", () => box.setCustomValidity(isTheServers(box.value) ? "That is the server's own name. Choose another." : ""));
+  return field("Your name", box);
 }
 
 /** @param {string} tab The game to start on. */
@@ -42,7 +45,7 @@ export function openNewGame(tab) {
       if (!(problem instanceof Problem) || problem.status !== 401) throw problem;
       tokenField.hidden = false;
       tokenBox.focus();
-      throw values.token ? new Error("That is not this server's creation token.") : problem;
+      throw new Error(values.token ? "That is not this server's creation token." : "This server asks for its creation token.");
     }
   });
 }

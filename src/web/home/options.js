@@ -3,22 +3,52 @@
 import { GAMES } from "../games/index.js";
 import { tone } from "../lib/audio.js";
 import { openDialog } from "../lib/dialog.js";
-import { el, field } from "../lib/dom.js";
+import { el, field, fill } from "../lib/dom.js";
+import { allowNotifications, notifies } from "../lib/notifications.js";
 import { onOptions, options, setOptions } from "../lib/options.js";
+import { offerUndo, toast } from "../lib/toast.js";
 
 /** @import {Keys} from "../lib/keys.js" */
 
 export function openOptions() {
   const lists = GAMES.flatMap(({ title, keys }) => (keys ? [keyList(title, keys)] : []));
-  const reset = el("button", { class: "small", onclick: () => setOptions({ keys: {} }) }, "Reset keys");
+  const reset = el("button", { class: "small", onclick: resetKeys }, "Reset keys");
   const content = [
     el("div", { class: "pairs" }, volume("Music", "music"), volume("Effects", "effects")),
-    el("div", {}, toggle("Show colours as letters too", "letters"), toggle("Reduce motion", "reducedMotion")),
+    el("div", {}, toggle("Show colours as letters too", "letters"), toggle("Reduce motion", "reducedMotion"), notifying()),
+    pictureHosts(),
     el("div", { class: "row spread" }, el("h3", {}, "Keys"), reset),
     ...lists.map(({ element }) => element),
   ];
   const stop = onOptions(() => lists.forEach(({ relabel }) => relabel()));
   openDialog("Options", content, { wide: true }).addEventListener("close", stop);
+}
+
+function resetKeys() {
+  const { keys } = options;
+  setOptions({ keys: {} });
+  offerUndo("Every key is as it first was.", () => setOptions({ keys }));
+}
+
+function notifying() {
+  const box = el("input", { type: "checkbox", checked: notifies() });
+  box.addEventListener("change", async () => {
+    if (!box.checked) return setOptions({ notifies: false });
+    box.checked = await allowNotifications();
+    const reason = isSecureContext ? "This browser does not allow notifications here. See its settings for this site." : "Browsers allow notifications only over https.";
+    if (!box.checked) toast(reason, "bad");
+  });
+  return el("label", { class: "check" }, box, "Notify me when it is my turn");
+}
+
+function pictureHosts() {
+  const hosts = options.pictureHosts;
+  const onclick = () => {
+    setOptions({ pictureHosts: [] });
+    fill(row, el("small", {}, "No pictures are loaded from other sites."));
+  };
+  const row = el("div", { class: "row" }, el("small", { class: "grow" }, `Pictures are loaded from ${hosts.join(", ")}.`), el("button", { class: "small", onclick }, "Stop that"));
+  return hosts.length > 0 && row;
 }
 
 /**
@@ -73,10 +103,12 @@ function binding(keys, action) {
   };
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
-    if (!listening || ["Control", "Shift", "Alt", "Meta"].includes(event.key)) return;
+    if (!listening || ["Tab", "Control", "Shift", "Alt", "Meta"].includes(event.key)) return;
     event.preventDefault();
-    if (event.key === "Escape") relabel();
-    else keys.rebind(action, event);
+    if (event.key === "Escape") return relabel();
+    const before = options.keys;
+    const other = keys.rebind(action, event);
+    if (other) offerUndo(`“${keys.actions[other][0]}” had that key, and now has ${keys.label(other) || "none"}.`, () => setOptions({ keys: before }));
   };
   relabel();
   const words = el("span", {}, keys.actions[action][0]);

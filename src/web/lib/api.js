@@ -1,6 +1,7 @@
 // The server's public API, over fetch. Commands go through the package instead.
 
-import { inPlayersWords } from "./refusals.js";
+import { wordsFor } from "./refusals.js";
+import { sentence } from "./words.js";
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Params */
 
@@ -10,7 +11,8 @@ const TIMEOUT_MS = 30_000;
 export class Problem extends Error {
   /** @param {{status: number, code: string, detail: string} & Record<string, any>} document */
   constructor({ status, code, detail, ...facts }) {
-    super(inPlayersWords(code, detail, facts));
+    const words = wordsFor(code, detail, facts) ?? sentence(detail);
+    super(facts.inDoubt ? `${words} See in History whether your move counted.` : words);
     this.status = status;
     this.code = code;
     this.detail = detail;

@@ -3,7 +3,7 @@
 /** @import {Keys} from "./keys.js" */
 /** @import {Refusals} from "./refusals.js" */
 /** @import {Seat} from "./seats.js" */
-/** @import {LogEvent, Table, Tagged} from "./table.js" */
+/** @import {LogEvent, Table} from "./table.js" */
 
 /**
  * Every page loads these, so a game's screens are fetched only when they are shown.
@@ -15,11 +15,12 @@
  * @property {string} styles The address of the stylesheet of its screens.
  * @property {() => Promise<{mount: Mount}>} screen
  * @property {() => Promise<{mountStill: MountStill}>} [still] Its view in the History tab.
- * @property {Record<string, (command: Tagged) => string>} [words] For History, by a command's type. Any other
- *   command is told by its type and its `name`.
  * @property {Record<string, Tell>} [tell] How each of its commands is shown, by the command's type.
  * @property {(event: LogEvent, reader: Reader) => Eventually<string | undefined>} [moment] A sentence for the chat, if
  *   the event is a big moment of this game. It is asked of every event, so it must fetch nothing for any other.
+ * @property {(table: Table, from: number) => Promise<{events: LogEvent[], next: number | null}>} [recall] A page of
+ *   its moments, from that event back. Without it, the chat finds only those among the log's latest events.
+ * @property {Record<string, Shortcut>} [shortcuts] What a line of the chat does that starts with a slash and this word.
  * @property {Watch} [watch]
  * @property {Refusals} [refusals]
  * @property {(table: Table) => Eventually<string[]>} [onClosing] What would be cut short if the session closed now.
@@ -56,8 +57,14 @@
 
 /**
  * @typedef {object} Telling
- * @property {string} text One line, which stands beside the name of whoever acted: "Iop casts Comet at Boar".
+ * @property {string} text One whole sentence, with no full stop: "Bo cast Comet at the boar".
  * @property {() => Eventually<Node>} [view] All of it, where there is room. The game's `styles` are loaded first.
+ */
+
+/**
+ * @typedef {object} Shortcut
+ * @property {string} example What may follow the word.
+ * @property {(table: Table, rest: string) => Promise<unknown>} run The chat shows why it rejects.
  */
 
 /**

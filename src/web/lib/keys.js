@@ -25,14 +25,16 @@ export class Keys {
   }
 
   /**
-   * Gives `action` the pressed key, taking it from any other action of this game.
+   * Gives `action` the pressed key. Any other action of this game that had it gets the one that this frees.
    * @param {string} action
    * @param {KeyboardEvent} event
+   * @returns {string | undefined} That other action.
    */
   rebind(action, event) {
     const holder = this.actionOf(event);
-    const freed = holder && { [`${this.#game}.${holder}`]: "" };
-    setOptions({ keys: { ...options.keys, ...freed, [`${this.#game}.${action}`]: keyOf(event) } });
+    const swapped = holder && { [`${this.#game}.${holder}`]: this.#keyFor(action) };
+    setOptions({ keys: { ...options.keys, ...swapped, [`${this.#game}.${action}`]: keyOf(event) } });
+    return holder === action ? undefined : holder;
   }
 
   /**

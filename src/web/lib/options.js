@@ -9,6 +9,13 @@ const DEFAULTS = {
   /** Whether colours are also shown as letters. */
   letters: false,
   reducedMotion: matchMedia("(prefers-reduced-motion: reduce)").matches,
+  /** Whether to use the system's notifications, once the browser allows them. */
+  notifies: true,
+  /**
+   * The other hosts from which the player has agreed to load pictures.
+   * @type {string[]}
+   */
+  pictureHosts: [],
   /**
    * Rebound keys, by "game.action". An empty key is none.
    * @type {Record<string, string>}

@@ -20,8 +20,7 @@ export function throwAsProblem(error) {
   if (error instanceof RefusedError) throw new Problem(error.problem);
   if (error instanceof UnavailableError) {
     const { status, code, detail } = error.problem ?? { status: 0, code: "unreachable", detail: "the server cannot be reached" };
-    const doubt = error.command || error.secret ? "; see in History whether your move counted" : "";
-    throw new Problem({ status, code, detail: detail + doubt });
+    throw new Problem({ ...error.problem, status, code, detail, inDoubt: Boolean(error.command || error.secret) });
   }
   if (error instanceof InvalidError) {
     const detail = `the server's receipt is false, so do not trust this result: ${error.reason}`;

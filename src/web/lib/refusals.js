@@ -36,15 +36,16 @@ export function preferRefusals(owner) {
 }
 
 /**
+ * Nothing for a code that no game knows, such as one of the client's own.
  * @param {string} code
  * @param {string} detail
  * @param {Record<string, any>} facts
  */
-export function inPlayersWords(code, detail, facts) {
+export function wordsFor(code, detail, facts) {
   for (const refusals of [known.get(preferred), ...known.values()]) {
     const words = refusals?.[code];
     const text = typeof words === "function" ? words(facts, detail) : words;
     if (text) return text;
   }
-  return sentence(detail);
+  return undefined;
 }

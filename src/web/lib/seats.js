@@ -9,6 +9,7 @@ import { load, save } from "./storage.js";
  * @property {string} [playerName] Absent for a spectator.
  * @property {string} [key] The server's key when it was first seen. Receipts must verify with it.
  * @property {string} [playerKey] The secret key that signs this seat's commands, if it signs them.
+ * @property {boolean} [closed]
  * @property {number} [visited] Unix milliseconds.
  */
 

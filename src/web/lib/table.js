@@ -8,7 +8,7 @@ import { keepSeat, seats } from "./seats.js";
 import { load, save } from "./storage.js";
 import { follow } from "./stream.js";
 import { showProblem, toast } from "./toast.js";
-import { sentence } from "./words.js";
+import { nameAmong, sentence } from "./words.js";
 
 /** @typedef {import("/assets/astragal/src/index.js").Player} Player */
 /** @typedef {import("./api.js").Params} Params */
@@ -135,8 +135,7 @@ export class Table {
 
   /** @param {number} player */
   nameOf(player) {
-    if (player === 0) return "The server";
-    return this.info.players.find((seated) => seated.player === player)?.name ?? `Player ${player}`;
+    return nameAmong(this.info.players, player);
   }
 
   /**

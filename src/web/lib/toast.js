@@ -4,8 +4,8 @@ import { tone } from "./audio.js";
 import { el } from "./dom.js";
 
 const MAX_SHOWN = 3;
-const UNDO_MS = 15_000;
-const MARKS = { info: "i", good: "✓", bad: "!" };
+const OFFER_MS = 15_000;
+const MARKS = { info: "i", good: "✓", bad: "!", said: "…" };
 
 const tray = document.body.appendChild(el("div", { class: "toasts", role: "status", popover: "manual" }));
 tray.showPopover?.();
@@ -24,11 +24,24 @@ export function toast(text, kind = "info") {
  * @param {() => unknown} undo
  */
 export function offerUndo(text, undo) {
+  offer(text, "Undo", undo, "good");
+}
+
+/**
+ * A message with a button.
+ * @param {string} text
+ * @param {string} verb
+ * @param {() => unknown} act
+ * @param {keyof typeof MARKS} [kind]
+ * @returns {() => void} Takes it down early.
+ */
+export function offer(text, verb, act, kind = "info") {
   const onclick = () => {
     message.remove();
-    undo();
+    act();
   };
-  const message = show(text, "good", UNDO_MS, el("button", { class: "small", onclick }, "Undo"));
+  const message = show(text, kind, OFFER_MS, el("button", { class: "small", onclick }, verb));
+  return () => message.remove();
 }
 
 /** Puts the messages in the topmost dialog, since all that is outside one is dimmed and cannot be pressed. */
@@ -49,7 +62,7 @@ function show(text, kind, milliseconds, button) {
   for (const shown of [...tray.children]) if (shown.textContent === message.textContent) shown.remove();
   tray.append(message);
   if (tray.children.length > MAX_SHOWN) tray.firstElementChild?.remove();
-  const fade = () => (message.matches(":hover, :focus-within") ? setTimeout(fade, 1000) : message.remove());
+  const fade = () => (message.querySelector("button:hover, button:focus") ? setTimeout(fade, 1000) : message.remove());
   setTimeout(fade, milliseconds);
   return message;
 }

@@ -11,6 +11,24 @@ export function sentence(text) {
 }
 
 /**
+ * Whether a player's name would pass for the server's.
+ * @param {string} name
+ */
+export function isTheServers(name) {
+  return name.toLowerCase().replace(/[^a-z0-9]/g, "") === "theserver";
+}
+
+/**
+ * @param {{player: number, name: string}[]} players
+ * @param {number} player
+ */
+export function nameAmong(players, player) {
+  if (player === 0) return "The server";
+  const name = players.find((seated) => seated.player === player)?.name ?? `Player ${player}`;
+  return isTheServers(name) ? `${name} (player ${player})` : name;
+}
+
+/**
  * They put notation and the names of fields between backticks.
  * @param {string} message
  */

@@ -15,6 +15,8 @@ export class Inspection {
   limits = [];
   /** @type {string[]} What everyone should hear even if every check passes. */
   warnings = [];
+  /** @type {Verified | undefined} */
+  verified;
   #session;
 
   /** @param {import("/assets/astragal/src/index.js").Session} session */
@@ -29,6 +31,7 @@ export class Inspection {
   async run(seq) {
     const verified = await this.#verify(seq, "The receipt");
     if (!verified) return;
+    this.verified = verified;
     const { event } = verified;
     this.warnings.push(...verified.warnings);
     this.#note("The server's signature", "The server signed this game's log, so it cannot deny what is in it.");
@@ -38,6 +41,16 @@ export class Inspection {
     await this.#checkChance(verified);
     const shown = verified.roll ? "The roll, the dice and the result" : "The sender, the time and any draws";
     this.#note("What this page shows", `${shown} are the signed ones.`, misshown(verified));
+  }
+
+  /**
+   * Another event of the session, with its dice. Rejects unless its receipt is true.
+   * @param {number} seq
+   * @returns {Promise<LogEvent>}
+   */
+  async other(seq) {
+    const { event, roll } = (await this.#session.receipt(seq)).verified;
+    return /** @type {any} */ ({ ...event, roll });
   }
 
   /**

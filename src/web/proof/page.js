@@ -7,6 +7,7 @@ import { SERVER } from "../lib/server.js";
 import { sentence, withCode } from "../lib/words.js";
 import { address } from "./address.js";
 import { Inspection } from "./checks.js";
+import { retell } from "./retell.js";
 import { conclude, signOf } from "./verdict.js";
 
 const { session, seq, token } = address;
@@ -39,6 +40,8 @@ async function inspect() {
   const failed = findings.find(({ passed }) => !passed);
   const { subject } = verdict.dataset;
   if (failed) return conclude(verdict, "false", `Do not trust this ${subject}`, failed.detail);
+  // The server's own account has been checked too, so it can stay if this fails.
+  await retell(inspection).catch(() => {});
   const summary = `Your browser has just made ${findings.length} checks, and all passed.`;
   conclude(verdict, "true", `This ${subject} checks out`, [summary, ...warnings.map((warning) => sentence(`but ${warning}`))].join(" "));
 }

@@ -1,26 +1,28 @@
-// What surrounds every screen of a session: its name, the tabs and the state of the connection.
+// What surrounds every screen of a session: its name, the tabs, the chat and the state of the connection.
 
 import { GAMES } from "../games/index.js";
 import { openOptions } from "../home/options.js";
-import { Problem, backOff } from "../lib/api.js";
+import { Problem, backOff, call } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
 import { preferRefusals } from "../lib/refusals.js";
-import { keepSeat } from "../lib/seats.js";
-import { load, save } from "../lib/storage.js";
+import { keepSeat, seats } from "../lib/seats.js";
 import { Table } from "../lib/table.js";
 import { toast } from "../lib/toast.js";
+import { Alerts } from "./alerts.js";
+import { ChatPanel } from "./chat/panel.js";
 import { watchForRewrites } from "./evidence.js";
 import { mountHistory } from "./history.js";
 import { loadScreen } from "./load.js";
+import { TITLES, lastTab, rememberTab } from "./places.js";
 import { mountPlayers } from "./players.js";
+import { presenceOf } from "./presence.js";
+import { Tabs } from "./tabs.js";
 
-/** @type {Record<string, [title: string, load: () => Promise<import("../lib/game.js").Mount>]>} */
-const TABS = {
-  ...Object.fromEntries(
-    GAMES.map(({ name, title, screen, styles }) => [name, [title, async () => (await loadScreen(screen(), styles)).mount]]),
-  ),
-  history: ["History", async () => mountHistory],
-  players: ["Players", async () => mountPlayers],
+/** @type {Record<string, () => Promise<import("../lib/game.js").Mount>>} */
+const SCREENS = {
+  ...Object.fromEntries(GAMES.map(({ name, screen, styles }) => [name, async () => (await loadScreen(screen(), styles)).mount])),
+  history: async () => mountHistory,
+  players: async () => mountPlayers,
 };
 
 const CONNECTIONS = { live: "Live", reconnecting: "Reconnecting…", lost: "Disconnected" };
@@ -28,11 +30,14 @@ const CONNECTIONS = { live: "Live", reconnecting: "Reconnecting…", lost: "Disc
 export class Frame {
   #name = el("h1");
   #standing = el("div", { class: "row standing", role: "status" });
-  #tabs = el("nav", { class: "tabs", "aria-label": "Screens" });
   #cutOff = el("div", { class: "row warning", role: "alert" });
   #rewritten = el("div", { class: "row warning", role: "alert" });
   #stage = el("main", { class: "stage" });
+  #leaving = new AbortController();
+  #tabs;
   #table;
+  /** @type {{table: Table, alerts: Alerts, chat: ChatPanel} | undefined} Once the server has answered. */
+  #seated;
   /** @type {string | null} Null once the player has left. */
   #tab = "";
   #unmount = () => {};
@@ -43,33 +48,34 @@ export class Frame {
    */
   constructor(root, id) {
     this.id = id;
+    this.#tabs = new Tabs(id);
     const logo = el("img", { src: "/assets/art/knucklebone.svg", alt: "Astragal home" });
     const bar = el(
       "header",
       { class: "bar" },
       el("div", { class: "bar-title" }, el("a", { href: "#/" }, logo), this.#name),
-      this.#tabs,
+      this.#tabs.element,
       el("div", { class: "bar-end" }, this.#standing, el("button", { class: "small quiet", onclick: openOptions }, "Options")),
     );
-    fill(root, el("div", { class: "frame" }, bar, this.#cutOff, this.#rewritten, this.#stage));
+    fill(root, el("div", { class: "frame" }, bar, this.#cutOff, this.#rewritten, el("div", { class: "room" }, this.#stage)));
     this.#table = this.#sitDown();
   }
 
   /** @param {string} wanted Anything but a tab's name gives the tab that was last open. */
   async show(wanted) {
-    const tab = Object.hasOwn(TABS, wanted) ? wanted : load(`tab.${this.id}`, GAMES[0].name);
+    const tab = TITLES.has(wanted) ? wanted : lastTab(this.id);
     history.replaceState(null, "", `#/play/${this.id}/${tab}`);
     if (tab === this.#tab) return;
     this.#tab = tab;
-    this.#markTab();
+    this.#tabs.choose(tab);
+    this.#look();
     preferRefusals(tab);
     const screen = el("div", { class: "screen" });
     this.#clear(screen);
     try {
-      const [table, mount] = await Promise.all([this.#table, TABS[tab][1]()]);
+      const [table, mount] = await Promise.all([this.#table, SCREENS[tab]()]);
       if (!table || !screen.isConnected) return;
-      save(`tab.${this.id}`, tab);
-      document.title = `${TABS[tab][0]} · ${table.info.name} · Astragal`;
+      rememberTab(this.id, tab);
       this.#unmount = mount(screen, table);
     } catch (problem) {
       if (!(problem instanceof Problem)) reportError(problem);
@@ -79,6 +85,8 @@ export class Frame {
 
   leave() {
     this.#tab = null;
+    this.#leaving.abort();
+    this.#seated?.alerts.stop();
     this.#clear();
     this.#table.then((table) => table?.leave(), () => {});
   }
@@ -90,11 +98,39 @@ export class Frame {
     fill(this.#stage, next);
   }
 
-  #markTab() {
-    if (this.#tabs.children.length === 0) {
-      fill(this.#tabs, Object.entries(TABS).map(([tab, [title]]) => el("a", { href: `#/play/${this.id}/${tab}` }, title)));
-    }
-    for (const link of this.#tabs.querySelectorAll("a")) link.ariaCurrent = link.hash === location.hash ? "page" : null;
+  /** @param {Table} table */
+  #furnish(table) {
+    const { signal } = this.#leaving;
+    const alerts = new Alerts(table, () => this.#showCalls());
+    const chat = new ChatPanel(table, this.#stage, () => this.#showCalls(), signal);
+    this.#seated = { table, alerts, chat };
+    this.#stage.after(chat.element);
+    this.#standing.after(chat.button);
+    const presence = presenceOf(table);
+    presence.onChange(() => this.#tabs.showPresent(presence.players, table));
+    this.#tabs.element.addEventListener("click", () => chat.uncover());
+    document.addEventListener("visibilitychange", () => this.#look(), { signal });
+    chat.start();
+    this.#look();
+    alerts.start();
+  }
+
+  /** Tells the table and the alerts what the player is looking at. */
+  #look() {
+    if (!this.#seated || !this.#tab) return;
+    presenceOf(this.#seated.table).moveTo(this.#tab);
+    this.#seated.alerts.lookAt(this.#tab);
+    this.#showCalls();
+  }
+
+  /** Shows what waits for the player, on the tabs and in the page's title. */
+  #showCalls() {
+    if (!this.#seated || !this.#tab) return;
+    const { table, alerts, chat } = this.#seated;
+    const [first] = [...alerts.calls.values()].sort((a, b) => Number(b.isTurn ?? false) - Number(a.isTurn ?? false));
+    const parts = [first && `● ${first.text}`, TITLES.get(this.#tab), table.info.name, "Astragal"];
+    document.title = (chat.count && `(${chat.count}) `) + parts.filter(Boolean).join(" · ");
+    this.#tabs.showCalls(alerts.calls);
   }
 
   /** Resolves to nothing if the player leaves before the server answers. */
@@ -102,13 +138,16 @@ export class Frame {
     for (let failures = 0; this.#tab !== null; failures++) {
       try {
         const table = await Table.open(this.id);
+        if (this.#tab === null) return table;
         this.#name.textContent = table.info.name;
         this.#showStanding(table);
         table.onChange(() => this.#showStanding(table));
         table.onEvent((event) => announce(event, table));
         watchForRewrites(table, this.#rewritten);
+        this.#furnish(table);
         return table;
       } catch (problem) {
+        if (problem instanceof Problem && problem.status === 401 && (await giveUpIfRemoved(this.id))) continue;
         if (!(problem instanceof Problem && problem.isPassing)) throw problem;
         fill(this.#standing, connectionMark("reconnecting"));
         await backOff(failures, problem);
@@ -119,12 +158,27 @@ export class Frame {
 
   /** @param {Table} table */
   #showStanding({ connection, me, info }) {
+    if (info.closed) keepSeat(this.id, { closed: true });
     const role = info.closed ? "Closed" : (me?.name ?? "Watching");
     fill(this.#standing, el("span", { class: "badge role" }, role), connectionMark(connection));
     const words = "This link to the game no longer works. It was replaced, or the host took the seat away.";
     const reload = el("button", { class: "small", onclick: () => location.reload() }, "Reload");
     fill(this.#cutOff, connection === "lost" && [el("p", {}, words), reload]);
   }
+}
+
+/**
+ * A removed player can still watch a game that is not private, and no link will bring their seat back.
+ * @param {string} id
+ */
+async function giveUpIfRemoved(id) {
+  /** @type {import("../lib/table.js").Info} */
+  const { players } = await call(`/v1/sessions/${id}`);
+  const { token, playerName } = seats()[id] ?? {};
+  if (!token || !players.some(({ name, removed }) => removed && name === playerName)) return false;
+  keepSeat(id, { token: undefined, playerKey: undefined });
+  toast("The host removed you from this game. You can still watch.");
+  return true;
 }
 
 /** @param {import("../lib/table.js").Connection} connection */

@@ -8,19 +8,22 @@ import { when } from "../lib/time.js";
 import { showProblem } from "../lib/toast.js";
 import { saveReceipt } from "./evidence.js";
 import { loadScreen } from "./load.js";
+import { lastGame } from "./places.js";
+import { gameOf, tell } from "./telling.js";
 
 /** @typedef {import("../lib/table.js").Table} Table */
 /** @typedef {import("../lib/table.js").LogEvent} LogEvent */
 
+/** @typedef {{event: LogEvent, telling: import("../lib/game.js").Telling, state: Record<string, unknown>}} Chosen */
+
 /** How many events are listed on each side of the chosen one. */
 const NEIGHBOURS = 3;
-const WORDS = new Map(GAMES.flatMap(({ words = {} }) => Object.entries(words)));
 const STILLS = GAMES.flatMap(({ still, ...game }) => (still ? [{ ...game, still }] : []));
 
 /** @type {import("../lib/game.js").Mount} */
 export function mountHistory(root, table) {
   const stills = new Stills(table);
-  const timeline = new Timeline(table, (state) => stills.show(state));
+  const timeline = new Timeline(table, (chosen) => stills.show(chosen));
   const side = el("aside", { class: "stack" }, timeline.list, evidence(table));
   fill(root, el("div", { class: "history" }, el("div", { class: "stack" }, stills.element, timeline.controls), side));
   const stopListening = table.onEvent(() => timeline.grow());
@@ -43,7 +46,7 @@ class Timeline {
 
   /**
    * @param {Table} table
-   * @param {(state: any) => void} show
+   * @param {(chosen: Chosen) => void} show
    */
   constructor(table, show) {
     this.#table = table;
@@ -97,49 +100,66 @@ class Timeline {
       this.#table.get("state", { at: seq + 1 }),
       this.#table.get("events", { from, limit }),
     ]);
+    // A page of large events may end before the chosen one.
+    if (events.length <= seq - from) events.push(...(await this.#table.get("events", { from: seq, limit: 1 })).events);
+    /** @type {Omit<Chosen, "state">[]} */
+    const told = await Promise.all(events.map(async (/** @type {LogEvent} */ event) => ({ event, telling: await tell(event, this.#table) })));
     this.#shown = seq;
     const hadFocus = this.#events.contains(document.activeElement);
-    fill(this.#events, events.map((/** @type {LogEvent} */ event) => this.#row(event)));
+    fill(this.#events, told.map(({ event, telling }) => this.#row(event, telling.text)));
     if (hadFocus) this.#events.querySelector("[aria-current]")?.querySelector("button")?.focus();
     fill(this.#hash, "State hash ", el("code", {}, state.state_hash));
-    this.#show(state);
+    this.#show({ ...told[Math.min(seq - from, told.length - 1)], state });
   }
 
-  /** @param {LogEvent} event */
-  #row({ seq, time, actor, command }) {
-    const told = WORDS.get(command.type)?.(command) ?? [command.type.replaceAll("_", " "), command.name].join(" ");
-    const words = el("span", { class: "titled" }, el("span", {}, told), el("small", {}, `${this.#table.nameOf(actor)} · ${when(time)}`));
+  /**
+   * @param {LogEvent} event
+   * @param {string} text
+   */
+  #row({ seq, time, actor }, text) {
+    const words = el("span", { class: "titled" }, el("span", {}, text), el("small", {}, `${this.#table.nameOf(actor)} · ${when(time)}`));
     return el(
       "li",
       { "aria-current": seq === this.#shown && "step" },
       el("button", { class: "quiet", onclick: () => this.#go(seq) }, words),
-      el("a", { href: this.#table.pageOf(seq), target: "_blank", "aria-label": `Check event ${seq}` }, `#${seq}`),
+      el("a", { href: this.#table.pageOf(seq), target: "_blank", "aria-label": `Check event #${seq}` }, `#${seq}`),
     );
   }
 }
 
-/** Shows one game's part of a state. */
+/** Shows the chosen event, or one game as that event left it. It follows the event's game until the player picks one. */
 class Stills {
   #view = el("div", { class: "still" });
-  #buttons = STILLS.map((game) => el("button", { class: "small", onclick: () => this.#choose(game) }, game.title));
-  /** @type {{game: string, show: (view: unknown) => void, unmount: () => void} | null} */
+  #buttons = [null, ...STILLS].map((game) => {
+    const onclick = () => {
+      this.#isPicked = true;
+      this.#switchTo(game);
+    };
+    return { game, button: el("button", { class: "small", onclick }, game?.title ?? "This event") };
+  });
+  #isPicked = false;
+  /** @type {typeof STILLS[number] | null | undefined} Null for the event itself. */
+  #game;
+  /** @type {ReturnType<import("../lib/game.js").MountStill> | null} */
   #still = null;
-  /** @type {Record<string, unknown> | null} */
-  #state = null;
+  /** @type {Chosen | null} */
+  #chosen = null;
   #table;
 
   /** @param {Table} table */
   constructor(table) {
     this.#table = table;
-    const choice = el("div", { class: "row", role: "group", "aria-label": "Game shown" }, this.#buttons);
+    const choice = el("div", { class: "row", role: "group", "aria-label": "What is shown" }, this.#buttons.map(({ button }) => button));
     this.element = el("section", { class: "stack grow" }, choice, this.#view);
-    this.#choose(STILLS[0]);
   }
 
-  /** @param {Record<string, unknown>} state */
-  show(state) {
-    this.#state = state;
-    this.#still?.show(state[this.#still.game]);
+  /** @param {Chosen} chosen */
+  show(chosen) {
+    this.#chosen = chosen;
+    const owner = gameOf(chosen.event) ?? (this.#game === undefined ? lastGame(this.#table.id) : undefined);
+    const wanted = owner && !this.#isPicked ? (STILLS.find(({ name }) => name === owner.name) ?? null) : (this.#game ?? null);
+    if (wanted && wanted === this.#game) this.#still?.show(chosen.state[wanted.name]);
+    else if (this.element.isConnected) this.#switchTo(wanted);
   }
 
   unmount() {
@@ -148,16 +168,26 @@ class Stills {
     fill(this.#view);
   }
 
-  /** @param {typeof STILLS[number]} game */
-  async #choose({ name, title, still, styles }) {
-    for (const button of this.#buttons) button.ariaPressed = String(button.textContent === title);
+  /** @param {typeof STILLS[number] | null} game */
+  async #switchTo(game) {
+    this.#game = game;
+    for (const choice of this.#buttons) choice.button.ariaPressed = String(choice.game === game);
     this.unmount();
     const root = this.#view.appendChild(el("div", { class: "screen" }));
-    const module = await loadScreen(still(), styles).catch(showProblem);
+    if (!game) return this.#showEvent(root);
+    const module = await loadScreen(game.still(), game.styles).catch(showProblem);
     if (!module || !root.isConnected) return;
-    const mounted = module.mountStill(root, this.#table);
-    this.#still = { game: name, show: (view) => mounted.show(view), unmount: () => mounted.unmount() };
-    if (this.#state) this.show(this.#state);
+    this.#still = module.mountStill(root, this.#table);
+    if (this.#chosen) this.#still.show(this.#chosen.state[game.name]);
+  }
+
+  /** @param {HTMLElement} root */
+  async #showEvent(root) {
+    if (!this.#chosen) return;
+    const { text, view } = this.#chosen.telling;
+    const shown = await Promise.resolve(view?.()).catch(showProblem);
+    root.tabIndex = 0;
+    fill(root, el("div", { class: "told" }, shown ?? el("p", {}, text)));
   }
 }
 

@@ -2,18 +2,18 @@
 
 import { GAMES } from "../games/index.js";
 import { confirm, openDialog } from "../lib/dialog.js";
-import { el, field, fill } from "../lib/dom.js";
+import { el, fill } from "../lib/dom.js";
 import { avatar } from "../lib/avatar.js";
-import { SERVER } from "../lib/server.js";
-import { copyText } from "../lib/share.js";
+import { addressField, inviteField, linkField, spectatorField } from "../lib/invite.js";
 import { keyInLink } from "../lib/signing.js";
-import { load, save } from "../lib/storage.js";
 import { HOST } from "../lib/table.js";
-import { toast } from "../lib/toast.js";
+import { showProblem, toast } from "../lib/toast.js";
+import { talkOf } from "./chat/talk.js";
+import { lastGame, whereabouts } from "./places.js";
+import { presenceOf } from "./presence.js";
 
 /** @typedef {import("../lib/table.js").Table} Table */
 
-const IS_LOOPBACK = /^(localhost|127\..*|\[::1\])$/.test(new URL(SERVER).hostname);
 const REMOVAL = ["They lose their seat.", ...GAMES.flatMap(({ onRemoval }) => onRemoval ?? []), "Their moves stay."].join(" ");
 
 /** @type {import("../lib/game.js").Mount} */
@@ -22,6 +22,18 @@ export function mountPlayers(root, table) {
   const showRoster = () => {
     const rows = table.info.players.map((seat) => playerRow(table, seat, showLinks));
     fill(roster, el("h2", {}, "At the table"), el("ul", { class: "plain rows" }, rows), closing(table));
+    showCompany();
+  };
+  // These change often, so the rows stay, and with them the keyboard's focus.
+  const showCompany = () => {
+    const [{ players }, { silenced }] = [presenceOf(table), talkOf(table)];
+    for (const row of roster.querySelectorAll("li")) {
+      const player = Number(row.dataset.player);
+      const present = players.find((visitor) => visitor.player === player);
+      const words = [present ? whereabouts(present) : "not here", silenced.has(player) && "silenced"];
+      row.querySelector(".whereabouts")?.replaceChildren(words.filter(Boolean).join(" · "));
+      row.querySelector(".silence")?.replaceChildren(silenced.has(player) ? "Let speak" : "Silence");
+    }
   };
   const showLinks = () => fill(links, sharing(table, showLinks), ownSeat(table, showLinks));
   showRoster();
@@ -30,11 +42,13 @@ export function mountPlayers(root, table) {
   // The links are left alone unless they differ, since one may be in the middle of being copied.
   const linksNow = () => [isHosting(table), table.me?.player, table.me?.invite, table.me?.read_token].join();
   let linksShown = linksNow();
-  return table.onChange(() => {
+  const stopChanges = table.onChange(() => {
     showRoster();
     if (linksShown !== linksNow()) showLinks();
     linksShown = linksNow();
   });
+  const stops = [stopChanges, presenceOf(table).onChange(showCompany), talkOf(table).onChange(showCompany)];
+  return () => stops.forEach((stop) => stop());
 }
 
 /** @param {Table} table */
@@ -59,7 +73,8 @@ function guarded(verb, question, consequence, act) {
  * @param {Table["info"]["players"][number]} seat
  * @param {() => void} changed
  */
-function playerRow(table, { player, name, removed, public_key }, changed) {
+function playerRow(table, { player, removed, public_key }, changed) {
+  const name = table.nameOf(player);
   const marks = [player === HOST && "host", player === table.me?.player && "you", public_key && "signs", removed && "removed"];
   const newLink = async () => {
     const { token } = await table.send({ type: "replace_token", player });
@@ -76,20 +91,27 @@ function playerRow(table, { player, name, removed, public_key }, changed) {
   const ending = isPrivate
     ? "The invite link and the spectator link are replaced, so spectators will need the new one."
     : "The invite link is replaced. They can still watch, since this game is not private.";
+  const silence = () => table.send({ type: "silence_player", player, silenced: !talkOf(table).silenced.has(player) });
   const commands = isHosting(table) && player !== HOST && !removed && [
+    el("button", { class: "small silence", title: `Whether ${name} may write in the chat`, onclick: silence }),
     guarded("New link", `Give ${name} a new link?`, "Their present link stops working, on every device.", newLink),
     guarded("Remove", `Remove ${name}?`, `${REMOVAL} ${ending}`, remove),
   ];
   const badges = marks.map((mark) => mark && el("span", { class: "badge" }, mark));
-  const named = el("div", { class: "row grow seat" }, el("strong", { class: "titled" }, name), badges);
-  return el("li", { class: "row" }, avatar(player, name), named, commands);
+  const named = el("div", { class: "row" }, el("strong", { class: "titled" }, name), badges);
+  const seat = el("div", { class: "titled grow seat" }, named, !removed && el("small", { class: "whereabouts" }));
+  return el("li", { class: "row", "data-player": player }, avatar(player, name), seat, commands && el("div", { class: "row" }, commands));
 }
 
 /** @param {Table} table */
 function closing(table) {
-  const close = () => table.send({ type: "close_session" });
-  const consequence = "Nobody can play in it again, and this cannot be undone. It can still be read and audited.";
-  return isHosting(table) && el("div", { class: "row end" }, guarded("Close the game", "Close the game?", consequence, close));
+  const close = async () => {
+    const losses = (await Promise.all(GAMES.map(({ onClosing }) => onClosing?.(table) ?? []))).flat();
+    const consequence = "Nobody can play in it again, and this cannot be undone. It can still be read and audited.";
+    if (await confirm("Close the game?", consequence, "Close the game", losses)) await table.send({ type: "close_session" }, { quiet: true });
+  };
+  const button = el("button", { class: "small", onclick: () => close().catch(showProblem) }, "Close the game");
+  return isHosting(table) && el("div", { class: "row end" }, button);
 }
 
 /**
@@ -97,17 +119,16 @@ function closing(table) {
  * @param {() => void} changed
  */
 function sharing(table, changed) {
-  const { id, me, info } = table;
-  const watching = info.visibility === "private" ? `seat/${id}/${me?.read_token ?? table.token}` : `play/${id}`;
+  const game = lastGame(table.id).name;
   const replace = () => table.send({ type: "replace_invite" }).then(changed);
   const consequence = "The present invite stops working, as does a private game's link for spectators. Players keep their seats.";
   return el(
     "section",
     { class: "panel stack" },
     el("h2", {}, "Bring friends"),
-    IS_LOOPBACK && addressField(changed),
-    isHosting(table) && linkField("Invite link", `join/${id}/${me?.invite}`, "Whoever opens it can take a seat."),
-    linkField("Spectator link", watching, "For watching. A seat takes the host's invite."),
+    addressField(changed),
+    isHosting(table) && inviteField(table, game),
+    spectatorField(table, game),
     isHosting(table) && el("div", { class: "row end" }, guarded("Replace invite", "Replace the invite?", consequence, replace)),
   );
 }
@@ -124,36 +145,8 @@ function ownSeat(table, changed) {
     "section",
     { class: "panel stack" },
     el("h2", {}, "Your seat"),
-    linkField("Personal link", `seat/${table.id}/${table.token}${keyInLink(table.playerKey)}`, hint, "password"),
+    linkField("Personal link", `seat/${table.id}/${table.token}${keyInLink(table.playerKey)}`, hint, { type: "password" }),
     table.playerKey && el("small", {}, "It holds the key that signs your moves. An audit shows that key as ", el("code", {}, table.playerKey.publicKey), "."),
     !table.info.closed && el("div", { class: "row end" }, button),
   );
-}
-
-/**
- * A link to "localhost" would lead friends to their own computers.
- * @param {() => void} changed
- */
-function addressField(changed) {
-  const box = el("input", { type: "url", value: load("address", ""), placeholder: "http://192.168.1.20:7070" });
-  box.addEventListener("change", () => {
-    if (!box.reportValidity()) return;
-    save("address", box.value ? new URL(box.value).origin : null);
-    changed();
-  });
-  const hint = "Without it, these links work on this computer only. “astragal serve --lan” prints it.";
-  return field("This server's address on your network", box, hint);
-}
-
-/**
- * @param {string} label
- * @param {string} route
- * @param {string} hint
- * @param {"text" | "password"} [type]
- */
-function linkField(label, route, hint, type = "text") {
-  const value = `${load("address", SERVER)}/#/${route}`;
-  const box = el("input", { class: "grow", type, readonly: true, value, "aria-label": label, onfocus: () => box.select() });
-  const copy = el("button", { "aria-label": `Copy the ${label.toLowerCase()}`, onclick: () => copyText(value) }, "Copy");
-  return el("div", { class: "field" }, el("span", {}, label), el("div", { class: "row" }, box, copy), el("small", {}, hint));
 }

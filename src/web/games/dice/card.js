@@ -1,4 +1,4 @@
-// One roll in the feed: who rolled what, the dice, and what they came to.
+// One roll: who rolled what, the dice, and what they came to.
 
 import { avatar } from "../../lib/avatar.js";
 import { openForm } from "../../lib/dialog.js";
@@ -7,10 +7,11 @@ import { when } from "../../lib/time.js";
 import { diceSets } from "./dice-sets.js";
 import { printed, resultsOf } from "./record.js";
 import { peek, reveal, secretOf } from "./seals.js";
+import { signed } from "./telling.js";
 
 /** @typedef {import("../../lib/table.js").Table} Table */
 /** @typedef {import("./record.js").Roll} Roll */
-/** @typedef {import("../../lib/table.js").LogEvent & {roll?: Roll}} RollEvent */
+/** @typedef {import("./telling.js").RollEvent} RollEvent */
 
 /** Results up to this long stand beside the dice, in large type. */
 const SHORT_RESULT = 9;
@@ -22,26 +23,29 @@ export class Card {
   #amendments = el("ul", { class: "plain amendments" });
   #actions = el("span", { class: "roll-actions" });
   #event;
+  #reader;
   #table;
 
   /**
    * @param {RollEvent} event
-   * @param {Table} table
+   * @param {import("../../lib/game.js").Reader} reader
+   * @param {Table} [table] With it, the roller can amend or reveal the roll.
    */
-  constructor(event, table) {
+  constructor(event, reader, table) {
     this.#event = event;
+    this.#reader = reader;
     this.#table = table;
     const { seq, time, actor, command, roll } = event;
-    const name = table.nameOf(actor);
+    const name = reader.nameOf(actor);
     const heading = el(
       "header",
       {},
       el("h3", {}, el("bdi", {}, name), command.for && [el("small", {}, " for "), el("bdi", {}, command.for)]),
       command.label && el("bdi", { class: "roll-label" }, command.label),
       this.#formula,
-      command.type === "reveal" && el("span", { class: "badge brass" }, `sealed as #${command.seq}`),
+      command.type === "reveal" && el("span", { class: "badge brass" }, "sealed as ", this.#link(command.seq)),
     );
-    const page = el("a", { href: table.pageOf(seq), target: "_blank", title: "Open this roll's page" }, `Check #${seq}`);
+    const page = el("a", { href: reader.pageOf(seq), target: "_blank", title: "Open this roll's page" }, `Check #${seq}`);
     const footer = el("footer", {}, el("time", {}, when(time)), this.#actions, page);
     const parts = [avatar(actor, name), heading, this.#body, this.#amendments, footer];
     this.element = el("li", { class: "roll", "data-seq": seq, tabindex: -1 }, parts);
@@ -55,17 +59,17 @@ export class Card {
    */
   update(sequels) {
     const { actor, command, roll } = this.#event;
-    const mayAct = actor === this.#table.me?.player && !this.#table.info.closed;
-    if (command.type === "roll_sealed") return this.#showSeal(sequels[0], mayAct);
+    const table = actor === this.#table?.me?.player && !this.#table.info.closed ? this.#table : undefined;
+    if (command.type === "roll_sealed") return this.#showSeal(sequels[0], table);
     fill(this.#amendments, sequels.map((amendment) => this.#amendment(amendment)));
     const total = sequels.at(-1)?.outcomes[0].total;
     if (roll && typeof total === "number") {
       const before = el("s", {}, resultsOf(roll).join(", "));
       fill(this.#result, unseen("Rolled: "), before, unseen("Amended: "), el("strong", {}, printed(total)));
     }
-    const canAmend = mayAct && roll?.outputs.some((output) => typeof output === "number");
+    const canAmend = table && roll?.outputs.some((output) => typeof output === "number");
     if (!canAmend) fill(this.#actions);
-    else if (!this.#actions.firstChild) fill(this.#actions, el("button", { class: "small quiet", onclick: () => this.#amend() }, "Amend"));
+    else if (!this.#actions.firstChild) fill(this.#actions, el("button", { class: "small quiet", onclick: () => this.#amend(table) }, "Amend"));
   }
 
   /** @param {Roll} roll */
@@ -93,28 +97,33 @@ export class Card {
 
   /**
    * @param {RollEvent | undefined} opening
-   * @param {boolean} mayAct
+   * @param {Table | undefined} table If the viewer may reveal it.
    */
-  #showSeal(opening, mayAct) {
+  #showSeal(opening, table) {
     const secret = opening ? null : secretOf(this.#event);
-    /** @param {string} words */
+    /** @param {import("../../lib/dom.js").Child} words */
     const sealed = (words) => el("p", { class: "sealed" }, el("span", { class: "wax", "aria-hidden": "true" }), words);
     this.element.classList.toggle("is-sealed", !opening);
     if (this.#actions.contains(document.activeElement)) this.element.focus({ preventScroll: true });
     fill(this.#actions);
     fill(this.#formula);
-    if (opening) return fill(this.#body, sealed(`A sealed roll, revealed as #${opening.seq}.`));
-    const elsewhere = mayAct ? " Its secret is on the device that rolled it." : "";
-    if (!secret) return fill(this.#body, sealed(`A sealed roll. The dice are fixed, but hidden until revealed.${elsewhere}`));
+    if (opening) {
+      const result = opening.roll ? resultsOf(opening.roll).join("; ") : "no result";
+      const words = el("span", {}, "A sealed roll, revealed as ", this.#link(opening.seq), ": ", el("code", {}, opening.command.canonical), ` gave ${result}.`);
+      return fill(this.#body, sealed(words));
+    }
+    const elsewhere = table ? " Its secret is on the device that rolled it." : "";
+    const fate = this.#table?.info.closed ? "It was never revealed." : "The dice are fixed, but hidden until revealed.";
+    if (!secret || !this.#table) return fill(this.#body, sealed(`A sealed roll. ${fate}${elsewhere}`));
 
     const note = sealed(`Sealed from the table${secret.label ? `: ${secret.label}` : "."}`);
     const button = el("button", { class: "small primary" }, "Reveal");
     button.addEventListener("click", () => {
-      if (button.ariaBusy) return;
+      if (button.ariaBusy || !table) return;
       button.ariaBusy = "true";
-      reveal(this.#table, this.#event, secret).catch(() => (button.ariaBusy = null));
+      reveal(table, this.#event, secret).catch(() => (button.ariaBusy = null));
     });
-    fill(this.#actions, mayAct && button);
+    fill(this.#actions, table && button);
     fill(this.#body, note);
     peek(this.#table, this.#event, secret).then(
       (roll) => {
@@ -128,11 +137,16 @@ export class Card {
 
   /** @param {RollEvent} amendment */
   #amendment({ seq, command: { add, note } }) {
-    const link = el("a", { href: this.#table.pageOf(seq), target: "_blank" }, `#${seq}`);
-    return el("li", {}, "Amended by ", el("strong", {}, add < 0 ? printed(add) : `+${add}`), ": ", el("bdi", {}, note), " ", link);
+    return el("li", {}, "Amended by ", el("strong", {}, signed(add)), ": ", el("bdi", {}, note), " ", this.#link(seq));
   }
 
-  #amend() {
+  /** @param {number} seq */
+  #link(seq) {
+    return el("a", { href: this.#reader.pageOf(seq), target: "_blank" }, `#${seq}`);
+  }
+
+  /** @param {Table} table */
+  #amend(table) {
     const most = 2 ** 31 - 1;
     const { seq, roll } = this.#event;
     const totals = (roll?.outputs ?? []).flatMap((output, index) => {
@@ -145,26 +159,15 @@ export class Card {
       field("Add", el("input", { name: "add", type: "number", required: true, min: -most, max: most }), "A negative number subtracts."),
       field("Reason", el("input", { name: "note", required: true, maxlength: 200, autocomplete: "off", placeholder: "Forgot Bless" })),
     ];
-    openForm(`Amend roll #${seq}`, fields, "Amend", ({ statement = "", add, note }) =>
-      this.#table.send({ type: "amend", seq, add: Number(add), note: statement + note }, { quiet: true }),
-    );
+    openForm(`Amend roll #${seq}`, fields, "Amend", ({ statement = "", add, note }) => {
+      if (Number(add) === 0) throw new Error("Adding 0 changes nothing. Give a bonus or a penalty.");
+      if (note.trim() === "") throw new Error("Give a reason: the table will see it.");
+      return table.send({ type: "amend", seq, add: Number(add), note: statement + note.trim() }, { quiet: true });
+    });
   }
 }
 
 /** @param {string} words */
 function unseen(words) {
   return el("span", { class: "unseen" }, words);
-}
-
-/**
- * An event in one sentence, for a screen reader.
- * @param {RollEvent} event
- * @param {Table} table
- */
-export function spoken({ actor, command, outcomes, roll }, table) {
-  const name = table.nameOf(actor);
-  if (command.type === "roll_sealed") return `${name} made a sealed roll.`;
-  if (command.type === "amend") return `${name} amended roll ${command.seq} by ${command.add}, to ${outcomes[0].total ?? "no one total"}.`;
-  const what = [command.canonical, command.label].filter(Boolean).join(", ");
-  return `${name} ${command.type === "reveal" ? "revealed" : "rolled"} ${what}: ${roll ? resultsOf(roll).join("; ") : "it failed"}.`;
 }

@@ -1,7 +1,7 @@
 // Where a roll is typed or tapped together, and sent.
 
 import { Problem } from "../../lib/api.js";
-import { el, field } from "../../lib/dom.js";
+import { el, field, fill } from "../../lib/dom.js";
 import { load, save } from "../../lib/storage.js";
 import { showProblem } from "../../lib/toast.js";
 import { numberedPicture } from "./die.js";
@@ -12,6 +12,8 @@ import { rollSealed } from "./seals.js";
 
 const TRAY = [4, 6, 8, 10, 12, 20, 100];
 const REMEMBERED_ROLLS = 50;
+/** A second tap on Roll this soon is a slip, not a second roll. */
+const DOUBLE_TAP_MS = 500;
 const ROUNDINGS = {
   floor: "Down",
   ceil: "Up",
@@ -40,7 +42,11 @@ export class Composer {
   });
   #label = el("input", { class: "grow", placeholder: "What for? (optional)", "aria-label": "Label", maxlength: 200, autocomplete: "off" });
   #sealed = el("input", { type: "checkbox", onchange: () => this.#setSealed(this.#sealed.checked) });
-  #button = el("button", { class: "primary" }, "Roll");
+  #button = el("button", { class: "primary", onclick: (/** @type {MouseEvent} */ event) => this.#tap(event) }, "Roll");
+  #waiting = el("p", { class: "muted waiting", role: "status" });
+  #tappedAt = -Infinity;
+  /** @type {string[]} The custom dice, such as "d{sky}", that have no values, so that nothing can be added to them. */
+  symbolDice = [];
   #notation = this.#setting("notation", NOTATIONS);
   #rounding = this.#setting("rounding", ROUNDINGS);
   /** Whether the box holds what was just rolled, which a tapped die then replaces. */
@@ -60,8 +66,8 @@ export class Composer {
     this.#table = table;
     this.#preview = new Preview(table, this.#box, (suggestion) => this.set(suggestion));
     const tray = TRAY.map((sides) =>
-      el("button", { type: "button", class: "die quiet", "aria-label": `Add a d${sides}`, onclick: () => this.add(`d${sides}`) },
-        numberedPicture(sides, String(sides))),
+      el("button", { type: "button", class: "die quiet", onclick: () => this.add(`d${sides}`) },
+        numberedPicture(sides, String(sides)), el("span", { class: "unseen" }, `Add a d${sides}`)),
     );
     const sealing = el("label", { class: "check", title: "Hide the roll from the table and the server until you reveal it" }, this.#sealed, "Sealed");
     const form = el(
@@ -69,6 +75,7 @@ export class Composer {
       { class: "stack", onsubmit: (/** @type {Event} */ event) => this.#submit(event) },
       el("div", { class: "tray", role: "group", "aria-label": "Dice to add" }, tray),
       el("div", { class: "row throw" }, this.#box, this.#button),
+      this.#waiting,
       this.#preview.reading,
       el("div", { class: "row" }, this.#label, sealing),
     );
@@ -95,22 +102,42 @@ export class Composer {
     this.#preview.show(this.#request());
   }
 
-  /** @param {string} expr */
-  set(expr) {
+  /** Says so while a roll waits for the connection. */
+  showWaiting() {
+    const isWaiting = this.#underWay.size > 0 && (this.#table.connection === "reconnecting" || !navigator.onLine);
+    fill(this.#waiting, isWaiting && "No connection. Your roll is sent when it is back.");
+  }
+
+  /**
+   * @param {string} expr
+   * @param {string} [notation] What it is written in, if that may not be what the player has chosen.
+   */
+  set(expr, notation = this.notation) {
     this.#box.value = expr;
+    this.#notation.value = notation;
     this.#edited();
+    this.#box.scrollIntoView({ block: "nearest" });
     this.focus();
   }
 
   /**
-   * Adds one more of a die: `2d6` becomes `3d6`, and anything else gains `+ d6`.
+   * Adds one more of a die: `2d6` becomes `3d6`, and anything else gains `+ d6`, or `, d6` where symbols are.
    * @param {string} die Such as "d6" or "d{sky}".
    */
   add(die) {
     const typed = this.#isSpent ? "" : this.expr.trim();
     const [, before, count] = (typed.endsWith(die) && typed.slice(0, -die.length).match(/^(|.*[+,;] *)(\d*)$/)) || [];
-    if (before !== undefined) this.set(`${before}${Number(count || 1) + 1}${die}`);
+    if (before !== undefined) return this.set(`${before}${Number(count || 1) + 1}${die}`);
+    const standsAlone = this.symbolDice.some((symbols) => symbols === die || typed.endsWith(symbols));
+    if (standsAlone && /[^,;]$/.test(typed)) this.set(`${typed.replace(/ *[-+*/]$/, "")}, ${die}`);
     else this.set(/(^|[-+*/,;(])$/.test(typed) ? `${typed} ${die}`.trim() : `${typed} + ${die}`);
+  }
+
+  /** @param {MouseEvent} event Enter makes one too, which counts no taps. */
+  #tap(event) {
+    if (event.detail === 0) return;
+    if (event.timeStamp - this.#tappedAt < DOUBLE_TAP_MS) event.preventDefault();
+    else this.#tappedAt = event.timeStamp;
   }
 
   /**
@@ -133,6 +160,7 @@ export class Composer {
 
   #edited() {
     this.#isSpent = false;
+    this.#tappedAt = -Infinity;
     this.#recall.depth = -1;
     this.refresh();
   }
@@ -161,6 +189,7 @@ export class Composer {
     if (this.#underWay.has(identity)) return;
     this.#underWay.add(identity);
     this.#button.ariaBusy = "true";
+    this.showWaiting();
     this.#isSpent = true;
     if (HAS_KEYS) this.#box.select();
     this.focus();
@@ -180,6 +209,7 @@ export class Composer {
     } finally {
       this.#underWay.delete(identity);
       if (this.#underWay.size === 0) this.#button.ariaBusy = null;
+      this.showWaiting();
     }
   }
 

@@ -2,6 +2,7 @@
 
 import { el, fill } from "../../lib/dom.js";
 import { dieView } from "./die.js";
+import { askForPictures, onPictureHosts } from "./pictures.js";
 import { printed, setsOf } from "./record.js";
 
 /** @typedef {import("./record.js").Roll} Roll */
@@ -15,8 +16,9 @@ export function diceSets(roll) {
   const sets = setsOf(roll);
   const root = el("div", { class: "sets", tabindex: -1 });
   const count = sets.reduce((sum, set) => sum + set.dice.length, 0);
-  /** @param {number} most */
-  const show = (most) => {
+  const faces = roll.custom_dice?.flatMap((die) => die.faces) ?? [];
+  let most = DICE_AT_FIRST;
+  const show = () => {
     let left = most;
     const views = sets.map((set) => {
       const shown = set.dice.slice(0, left);
@@ -24,12 +26,14 @@ export function diceSets(roll) {
       return shown.length > 0 && setView(set, shown, roll, sets.length > 1);
     });
     const showAll = () => {
-      show(count);
+      most = count;
+      show();
       root.focus({ preventScroll: true });
     };
-    fill(root, views, count > most && el("button", { class: "small", onclick: showAll }, `Show all ${count} dice`));
+    fill(root, views, count > most && el("button", { class: "small", onclick: showAll }, `Show all ${count} dice`), askForPictures(faces));
   };
-  show(DICE_AT_FIRST);
+  show();
+  if (faces.some((face) => face.image)) onPictureHosts(root, show);
   return root;
 }
 
@@ -45,7 +49,13 @@ function setView({ source, value, tally = [], dice }, shown, { custom_dice = [] 
     const face = custom_dice.find(({ name }) => name === die.custom)?.faces.find(({ id }) => id === die.face);
     return dieView(die, { face, isFudge });
   });
-  const counts = tally.map(([id, count]) => `${count} × ${dice.find((die) => die.face === id)?.label}`);
+  // Faces with one label are one result to a player, whatever their ids.
+  const byLabel = new Map();
+  for (const [id, count] of tally) {
+    const label = dice.find((die) => die.face === id)?.label;
+    byLabel.set(label, (byLabel.get(label) ?? 0) + count);
+  }
+  const counts = [...byLabel].map(([label, count]) => `${count} × ${label}`);
   const caption = [
     hasSiblings && (typeof value === "number" ? `${source} = ${printed(value)}` : source),
     counts.length < dice.length && counts.join(", "),

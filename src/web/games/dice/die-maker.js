@@ -28,6 +28,11 @@ export function openDieMaker(table) {
       adder.focus();
     });
     rows.add(row);
+    // Whoever types a label again means the same face.
+    row.label.addEventListener("change", () => {
+      const twin = [...rows].find((other) => other !== row && other.read().label === row.read().label);
+      if (twin) row.copy(twin.read());
+    });
     list.append(row.element);
     row.element.querySelector("input")?.focus();
   };
@@ -57,17 +62,27 @@ function faceRow([firstShape, firstColour], remove) {
   const shape = el("select", { "aria-label": "Face's shape" }, shapes);
   const colour = el("input", { "aria-label": "Face's colour", type: "color", value: firstColour });
   const value = el("input", { "aria-label": "Face's value", placeholder: "Value", type: "number", min: -1e9, max: 1e9 });
+  const address = { type: "url", pattern: "https://.*", title: "An https address", maxlength: 300, autocomplete: "off" };
+  const image = el("input", { ...address, "aria-label": "Face's picture", placeholder: "Picture's https address (optional)" });
   const read = () => ({
     id: "",
     label: label.value.trim(),
     shape: shape.value,
     colour: colour.value,
+    image: image.value || undefined,
     value: value.value ? value.valueAsNumber : undefined,
   });
   const sample = el("span", { class: "die" }, facePicture(read()));
   const remover = el("button", { type: "button", class: "quiet", "aria-label": "Remove this face", onclick: remove }, "✕");
-  const element = el("li", { oninput: () => fill(sample, facePicture(read())) }, sample, label, shape, colour, value, remover);
-  return { element, read };
+  const element = el("li", { oninput: () => fill(sample, facePicture(read())) }, sample, label, shape, colour, value, remover, image);
+  /** @param {ReturnType<typeof read>} twin */
+  const copy = (twin) => {
+    [shape.value, colour.value] = [twin.shape, twin.colour];
+    value.value ||= String(twin.value ?? "");
+    image.value ||= twin.image ?? "";
+    fill(sample, facePicture(read()));
+  };
+  return { element, label, read, copy };
 }
 
 /**

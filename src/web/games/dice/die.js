@@ -2,6 +2,7 @@
 
 import { el, svg } from "../../lib/dom.js";
 import { colourOfLook } from "./looks.js";
+import { pictureOf } from "./pictures.js";
 import { fatesOf, printed } from "./record.js";
 
 /** @typedef {import("./record.js").Die} Die */
@@ -90,7 +91,7 @@ export function numberedPicture(sides, text) {
 }
 
 /**
- * The page may load nothing from another host, so a face that has only an image shows its value or initial.
+ * A face with no shape shows its value or its initial.
  * @param {Face} face
  */
 export function facePicture({ shape, colour, label, value }) {
@@ -111,9 +112,9 @@ export function dieView(die, { face, isFudge } = {}) {
   const drawn = face ? facePicture(face) : sign === undefined ? numberedPicture(sides, printed(value)) : engraved(CUBE, sign);
   if (die.exploded) drawn.prepend(svg("polygon", { class: "burst", points: BURST }));
   const workings = [rolls?.map(printed).join("+"), natural !== undefined && `was ${printed(natural)}`, die.taken_again && "again"];
-  const worth = face?.shape && die.value !== undefined && `worth ${printed(value)}`;
+  const worth = (face?.shape || face?.image) && die.value !== undefined && `worth ${printed(value)}`;
   const notes = [...workings, worth, look, ...fates].filter(Boolean);
-  const kind = die.custom ?? (isFudge ? "Fudge die" : sides ? `d${sides}` : "value");
+  const kind = die.custom ?? (isFudge ? "Fate die" : sides ? `d${sides}` : "value");
   const kept = !die.dropped && !die.rerolled && "kept";
   const spoken = [`${kind}: ${die.label ?? printed(value)}`, ...notes, kept].filter(Boolean).join(", ");
   const style = look && { "--tint": colourOfLook(look) };
@@ -121,6 +122,7 @@ export function dieView(die, { face, isFudge } = {}) {
     "span",
     { class: ["die", ...fates.map((fate) => `is-${fate}`)].join(" "), style, role: "img", "aria-label": spoken, title: spoken },
     drawn,
+    face && pictureOf(face),
     [die.label, ...notes].map((note) => note && el("small", {}, note)),
   );
 }

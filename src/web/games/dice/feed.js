@@ -3,14 +3,14 @@
 import { Problem, backOff } from "../../lib/api.js";
 import { tone } from "../../lib/audio.js";
 import { el, fill } from "../../lib/dom.js";
-import { Card, spoken } from "./card.js";
+import { Card } from "./card.js";
+import { ROLLS, sentenceOf } from "./telling.js";
 
-/** @typedef {import("./card.js").RollEvent} RollEvent */
+/** @typedef {import("./telling.js").RollEvent} RollEvent */
 
 const PAGE = 30;
 /** Past this many, each new roll pushes the oldest one back behind "Older rolls". */
 const MOST_CARDS = 300;
-const LISTED = ["roll", "roll_sealed", "reveal", "amend"];
 
 export class Feed {
   #list = el("ol", { class: "plain rolls" });
@@ -46,7 +46,7 @@ export class Feed {
 
   /** @param {import("../../lib/table.js").LogEvent} event */
   notice({ seq, command }) {
-    if (!LISTED.includes(command.type)) return;
+    if (!ROLLS.includes(command.type)) return;
     this.#latest = seq;
     this.#loadNewer();
   }
@@ -77,7 +77,7 @@ export class Feed {
 
   /** @param {RollEvent} event */
   #arrive(event) {
-    this.#voice.append(el("p", {}, spoken(event, this.#table)));
+    this.#voice.append(el("p", {}, `${sentenceOf(event, this.#table)}.`));
     if (this.#voice.children.length > PAGE) this.#voice.firstChild?.remove();
     const card = this.#take(event);
     if (!card) return;
@@ -125,7 +125,7 @@ export class Feed {
       this.#update(command.seq);
     }
     if (command.type === "amend") return undefined;
-    const card = new Card(event, this.#table);
+    const card = new Card(event, this.#table, this.#table);
     this.#cards.set(seq, card);
     this.#update(seq);
     return card.element;
@@ -141,7 +141,7 @@ export class Feed {
       el("img", { src: "/assets/games/dice/picture.svg", alt: "" }),
       el("h3", {}, "No dice have fallen yet"),
       el("p", {}, "Every roll lands here for the whole table, with a page that proves it fair."),
-      this.#table.isHost && el("a", { href: `#/play/${this.#table.id}/players` }, "Invite friends"),
+      this.#table.isHost && el("a", { class: "button", href: `#/play/${this.#table.id}/players` }, "Invite friends"),
     ];
     fill(this.#end, this.#older === null ? this.#cards.size === 0 && empty : this.#olderButton("Older rolls"));
   }

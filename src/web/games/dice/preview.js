@@ -50,7 +50,10 @@ export class Preview {
       this.#say(false, el("p", {}, el("small", {}, "Rolls "), el("code", { class: "canonical" }, reading.canonical)), notices);
       await this.#chart(reading);
     } catch (problem) {
-      if (turn === this.#turn) this.refuse(problem, request.expr);
+      if (turn !== this.#turn) return;
+      // That says nothing of the roll, which may be on its way.
+      if (problem instanceof Problem && problem.isPassing) this.#say(false, el("small", {}, "The roll is read when the server is back."));
+      else this.refuse(problem, request.expr);
     }
   }
 
@@ -62,12 +65,12 @@ export class Preview {
     if (!(problem instanceof Problem)) throw problem;
     this.#turn++;
     const { position, suggestion } = problem.facts;
-    const detail = suggestion ? problem.detail.replace(`; try \`${suggestion}\``, "") : problem.detail;
+    const words = suggestion ? sentence(problem.detail.replace(`; try \`${suggestion}\``, "")) : problem.message;
     const onclick = () => this.#adopt(suggestion);
     const offer = el("button", { type: "button", class: "small", onclick }, "Use ", el("code", {}, suggestion));
     // The place of a fault in rolling is in the canonical form, not in what was typed.
     const place = position !== undefined && problem.code !== "roll" && quote(expr, position);
-    this.#say(position !== undefined, place, el("p", { class: "fault" }, withCode(sentence(detail))), suggestion && offer);
+    this.#say(position !== undefined, place, el("p", { class: "fault" }, withCode(words)), suggestion && offer);
     this.odds.classList.add("stale");
   }
 

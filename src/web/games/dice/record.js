@@ -8,6 +8,7 @@
  * @property {string} label
  * @property {string | null} [colour]
  * @property {string | null} [shape]
+ * @property {string | null} [image]
  * @property {number | null} [value]
  */
 
@@ -46,7 +47,7 @@
 
 /**
  * What a roll comes to: each statement's output, but for those whose dice another statement took.
- * @param {Roll} roll
+ * @param {Pick<Roll, "outputs" | "merges">} roll
  */
 export function resultsOf({ outputs, merges = [] }) {
   const standing = outputs.filter((_, index) => !merges.some(([merged]) => merged === index + 1));

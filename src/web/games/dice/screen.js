@@ -13,37 +13,38 @@ export function mount(root, table) {
   const feed = new Feed(table);
   fill(root, el("div", { class: "dice-table" }, hand, feed.element));
   const mayRoll = () => table.me !== null && !table.info.closed;
-  let refreshHand = mayRoll() ? deal(hand, table) : null;
-  if (!refreshHand) fill(hand, onlooking(table));
+  let dealt = mayRoll() ? deal(hand, table) : null;
+  if (!dealt) fill(hand, onlooking(table));
 
   const stopEvents = table.onEvent((event) => {
     feed.notice(event);
-    if (DEFINITIONS.includes(event.command.type)) refreshHand?.();
+    if (DEFINITIONS.includes(event.command.type)) dealt?.refresh();
   });
   const stopChanges = table.onChange(() => {
-    if (mayRoll()) return;
-    refreshHand = null;
+    if (mayRoll()) return dealt?.composer.showWaiting();
+    dealt = null;
     fill(hand, onlooking(table));
     feed.refresh();
   });
-  const stopReturns = table.onReturn(() => refreshHand?.());
+  const stopReturns = table.onReturn(() => dealt?.refresh());
   return () => [stopEvents, stopChanges, stopReturns].forEach((stop) => stop());
 }
 
 /**
  * @param {HTMLElement} hand
  * @param {import("../../lib/table.js").Table} table
- * @returns {() => void} Reads the table's macros and dice again.
+ * @returns {{composer: Composer, refresh: () => void}} `refresh` reads the table's macros and dice again.
  */
 function deal(hand, table) {
   const composer = new Composer(table);
   const shelf = new Shelf(table, composer);
   fill(hand, composer.element, shelf.element);
   composer.focus();
-  return () => {
+  const refresh = () => {
     shelf.refresh();
     composer.refresh();
   };
+  return { composer, refresh };
 }
 
 /** @param {import("../../lib/table.js").Table} table */

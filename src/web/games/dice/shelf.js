@@ -43,22 +43,27 @@ export class Shelf {
     if (turn !== this.#turn) return;
     if (view instanceof Error) return fill(this.#macros, el("li", { class: "fault" }, view.message));
     const usable = view.macros.filter((macro) => macro.shared || (macro.player === this.#table.me?.player && !macro.for));
+    const isOwn = (/** @type {string} */ name) => usable.some((macro) => macro.name === name && !macro.shared);
+    this.#composer.symbolDice = view.dice.filter(({ faces }) => typeof faces[0].value !== "number").map(({ name }) => `d{${name}}`);
     /** @param {string} words */
     const none = (words) => el("li", {}, el("small", {}, words));
-    fill(this.#macros, usable.length > 0 ? usable.map((macro) => this.#macroChip(macro)) : none("Name a roll that you make often."));
+    fill(this.#macros, usable.length > 0 ? usable.map((macro) => this.#macroChip(macro, macro.shared && isOwn(macro.name))) : none("Name a roll that you make often."));
     fill(this.#dice, view.dice.length > 0 ? view.dice.map((die) => this.#dieChip(die)) : none("Dice with symbols or words of your own."));
   }
 
-  /** @param {Macro} macro */
-  #macroChip(macro) {
+  /**
+   * @param {Macro} macro
+   * @param {boolean} isShadowed Whether its name would roll the player's own macro instead.
+   */
+  #macroChip(macro, isShadowed) {
     const { name, expr, shared, player } = macro;
-    const use = () => this.#composer.set(`$${name}`);
+    const use = () => (isShadowed ? this.#composer.set(expr, "en") : this.#composer.set(`$${name}`));
     const edit = () => openMacro(this.#table, macro);
     return el(
       "li",
       {},
       el("button", { class: "small", title: expr, onclick: use }, `$${name}`, shared && el("small", {}, "shared")),
-      player === this.#table.me?.player && el("button", { class: "small", "aria-label": `Edit $${name}`, onclick: edit }, "✎"),
+      player === this.#table.me?.player && el("button", { class: "small", "aria-label": `Edit ${shared ? "the shared " : ""}$${name}`, onclick: edit }, "✎"),
     );
   }
 

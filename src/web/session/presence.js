@@ -1,0 +1,75 @@
+// Who is here now and where, and telling the others the same of this player.
+
+/** @import {Table} from "../lib/table.js" */
+/** @typedef {{player: number, place: string | null, away: boolean}} Present */
+
+/** @type {WeakMap<Table, Presence>} */
+const known = new WeakMap();
+
+/** @param {Table} table */
+export function presenceOf(table) {
+  const presence = known.get(table) ?? new Presence(table);
+  known.set(table, presence);
+  return presence;
+}
+
+class Presence {
+  /** @type {Present[]} */
+  players = [];
+  spectators = 0;
+  /** @type {Set<() => void>} */
+  #handlers = new Set();
+  /** @type {number | undefined} The server's name for the open feed. */
+  #visit;
+  #place = "";
+  /** What the server was last told. */
+  #told = "";
+  #isTelling = false;
+  #table;
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.#table = table;
+    table.onMessage("visit", ({ visit }) => {
+      this.#visit = visit;
+      this.#tell();
+    });
+    table.onMessage("presence", (present) => this.#take(present));
+    table.onChange(() => table.connection !== "live" && this.#take({ players: [], spectators: 0 }));
+  }
+
+  /**
+   * Call it also when the page is hidden or shown.
+   * @param {string} place
+   */
+  moveTo(place) {
+    this.#place = place;
+    this.#tell();
+  }
+
+  /**
+   * Calls `handler` after each change, until the returned function is called.
+   * @param {() => void} handler
+   */
+  onChange(handler) {
+    this.#handlers.add(handler);
+    return () => void this.#handlers.delete(handler);
+  }
+
+  /** @param {{players: Present[], spectators: number}} present */
+  #take({ players, spectators }) {
+    Object.assign(this, { players, spectators });
+    for (const handler of this.#handlers) handler();
+  }
+
+  /** One request is under way at most, so that an earlier place cannot overtake a later one. */
+  async #tell() {
+    const whereabouts = { visit: this.#visit, place: this.#place, away: document.hidden };
+    const text = JSON.stringify(whereabouts);
+    if (this.#isTelling || text === this.#told || this.#visit === undefined || !this.#place || !this.#table.me) return;
+    [this.#isTelling, this.#told] = [true, text];
+    await this.#table.post("presence", whereabouts).catch(() => {});
+    this.#isTelling = false;
+    this.#tell();
+  }
+}
