@@ -53,7 +53,7 @@ test("by keyboard alone, the chat takes messages and rolls, and text stays text"
   }
   for (const [text, fault] of [
     ["/rol d6", "is a command"],
-    ["/roll 2d6+", "end"],
+    ["/roll 2d6+", "stops too early"],
     ["é".repeat(501), "this has 1 more"],
     [`${site.url}/#/seat/${game.id}/${game.token}`, "secret link"],
   ]) {

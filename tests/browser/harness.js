@@ -20,7 +20,7 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const BINARY = process.env.ASTRAGAL_BINARY ?? fileURLToPath(new URL("../../target/debug/astragal", import.meta.url));
-const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 60_000;
 
 /** A name for loopback that the browser does not count as secure, so it behaves as on a home network. */
 export const PLAIN_HOST = "astragal.test";
@@ -51,10 +51,14 @@ export async function assertFits(page) {
   assert.deepEqual(overflowing, [], "these scroll sideways");
 }
 
+/** The path in that environment variable, or else of the first of these programs that is installed. */
+export function findProgram(variable, ...names) {
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  return process.env[variable] ?? onPath.find(existsSync) ?? assert.fail(`install ${names[0]}, or give its path in ${variable}`);
+}
+
 export function launchChromium() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert(executablePath, "install Chromium, or give its path in CHROMIUM");
+  const executablePath = findProgram("CHROMIUM", "chromium");
   const args = ["--disable-gpu", "--no-proxy-server", `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1`];
   return chromium.launch({ executablePath, args });
 }

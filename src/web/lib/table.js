@@ -65,7 +65,7 @@ const RETRIES = 10;
  * What the feed carries besides events.
  * @type {string[]}
  */
-const ALSO = [];
+const ALSO = ["presence"];
 const ENDS_SECRETS = ["remove_player", "replace_invite", "replace_token"];
 
 export class Table {
@@ -175,6 +175,14 @@ export class Table {
   }
 
   /**
+   * What a command would become, with nothing logged. A refusal rejects with a Problem and is not shown.
+   * @param {Tagged} command
+   */
+  async dryRun(command) {
+    return this.#playerWhoMayAct().dryRun(/** @type {any} */ (command)).catch(throwAsProblem);
+  }
+
+  /**
    * Like `send`, for a command that the package's Player builds itself.
    * @param {(player: Player) => Promise<import("/assets/astragal/src/index.js").Sent>} deliver
    * @param {{quiet?: boolean}} [manner]
@@ -225,7 +233,7 @@ export class Table {
    */
   onMessage(name, handler) {
     /** @type {(data: any, name: string) => void} */
-    const filtered = (data, named) => named === name && handler(data);
+    const filtered = (data, named) => void (named === name && handler(data));
     this.#messageHandlers.add(filtered);
     return () => void this.#messageHandlers.delete(filtered);
   }

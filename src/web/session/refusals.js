@@ -59,6 +59,7 @@ export const refusals = {
   witness_taken: NOT_A_WITNESS,
   too_many_witnesses: NOT_A_WITNESS,
   no_pledge: NOT_A_WITNESS,
+  bad_pledge: NOT_A_WITNESS,
   bad_answer: NOT_A_WITNESS,
 };
 

@@ -37,6 +37,8 @@ pub struct RollsQuery {
     pub label: Option<String>,
     /// Also lists the `amend` events. Each goes with the person of its roll, and `label` does not apply to it.
     pub amendments: Option<bool>,
+    /// Only this event, and what amends or reveals it.
+    pub about: Option<u64>,
     pub order: Option<Order>,
     /// The first event to look at; by default the log's first, or its last when the newest come first.
     pub from: Option<u64>,
@@ -225,5 +227,9 @@ fn matches(query: &RollsQuery, event: &Event) -> bool {
         Some(caption) => query.label.as_ref().is_none_or(|label| label == caption.label.unwrap_or_default()),
         None => query.amendments == Some(true) && matches!(event.sequel(), Some(Sequel::Amends(_))),
     };
-    is_wanted && query.player.is_none_or(|player| player == event.actor)
+    let is_about = |seq| {
+        event.seq == seq
+            || matches!(event.sequel(), Some(Sequel::Amends(of) | Sequel::Reveals(of)) if of == seq)
+    };
+    is_wanted && query.about.is_none_or(is_about) && query.player.is_none_or(|player| player == event.actor)
 }

@@ -41,7 +41,10 @@ export async function rollSentence(event, reader) {
   return sentenceOf(mayBeMerged ? (await reader.get("rolls", { from: event.seq, limit: 1 })).events[0] : event, reader);
 }
 
-/** @type {Tell} */
+/**
+ * @param {RollEvent} event
+ * @param {Reader} reader
+ */
 async function tellRoll(event, reader) {
   const view = async () => {
     const { Card } = await import("./card.js");

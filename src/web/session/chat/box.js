@@ -27,7 +27,7 @@ export class Box {
     { onsubmit: (/** @type {Event} */ event) => this.#submit(event) },
     this.#fault,
     el("div", { class: "row" }, this.#input, this.#button),
-    el("small", { id: "chat-notice" }, "Kept for good, for all who may watch this game."),
+    el("small", { id: "chat-notice" }, "Kept for good, for all who may watch."),
   );
   #barred = el("p", { class: "muted", role: "status" });
   element = el("div", { class: "chat-box" }, this.#barred, this.#form);

@@ -71,7 +71,7 @@ export class Lines {
   /** @param {Line} line */
   #row({ seq, time, player, text }) {
     if (player === undefined) {
-      const page = el("a", { href: this.#table.pageOf(seq), target: "_blank", title: "Check it", tabindex: -1 }, `#${seq}`);
+      const page = el("a", { href: this.#table.pageOf(seq), target: "_blank", title: "Check it" }, `#${seq}`);
       return el("li", { class: "moment", title: when(time) }, `${text} `, page);
     }
     const name = this.#table.nameOf(player);

@@ -39,7 +39,9 @@ export class ChatPanel {
    * @param {AbortSignal} signal Ends it.
    */
   constructor(table, stage, changed, signal) {
-    [this.#table, this.#stage, this.#changed] = [table, stage, changed];
+    this.#table = table;
+    this.#stage = stage;
+    this.#changed = changed;
     this.#talk = talkOf(table);
     this.#lines = new Lines(table);
     this.#box = new Box(table, () => this.#lines.render(true));
