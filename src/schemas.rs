@@ -9,7 +9,7 @@ use postcard_schema::schema::{
 };
 use schemars::JsonSchema;
 
-use crate::games::{arena, chat, factory, table};
+use crate::games::{arena, chat, factory, matches, table};
 use crate::kernel::audit::Receipt;
 use crate::kernel::audit::export::{Footer, Header};
 use crate::kernel::witnesses::{Intent, Settlement};
@@ -93,6 +93,8 @@ const NAMESAKES: &[(&str, &NamedType)] = &[
     ("Arena", arena::Command::SCHEMA),
     ("Arena", arena::Outcome::SCHEMA),
     ("Arena", arena::Options::SCHEMA),
+    ("Match", matches::Command::SCHEMA),
+    ("Match", matches::Outcome::SCHEMA),
 ];
 
 impl Layout {

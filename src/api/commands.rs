@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Markup;
 use crate::kernel::audit::Receipt;
-use crate::kernel::game::Notice;
+use crate::kernel::game::{Notice, Secret};
 use crate::kernel::{Command, Conditions, Submission};
 
 /// Describes a command's body. Reading one is [`Submission`]'s job.
@@ -54,6 +54,9 @@ pub struct Logged<R = Receipt> {
     pub receipt: R,
     #[serde(flatten)]
     pub issued: Issued,
+    /// After `play` in a hidden match: the key that opens this one move, so that its sender can check what was logged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub move_key: Option<Secret>,
     /// If the query asked for it: the event and its notices, ready for a forum. Nothing signs it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub post: Option<String>,

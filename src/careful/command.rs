@@ -6,7 +6,8 @@ use serde_json::{Map, Value, json};
 use super::Error;
 use super::reading::Reading;
 use super::terms::Terms;
-use crate::kernel::game::Actor;
+use crate::games::matches::Matches;
+use crate::kernel::game::{Actor, Context, Game};
 use crate::kernel::{self, Event, RetrySecret, Submission, Violation};
 use crate::proof::WitnessKey;
 use crate::proof::encoding::hex::{Digest, hex_bytes};
@@ -139,6 +140,14 @@ impl Command {
         let logged = as_requested(json!(Sparse(&event.command)));
         if let Some(name) = VERBATIM.iter().find(|name| self.sets(name) && self.body[name] != logged[name]) {
             return Err(other(&format!("`{name}`"), &self.body[name], &logged[name]));
+        }
+        if let kernel::Command::Matches(command) = &event.command {
+            // What a match logs depends on the request alone.
+            let rules = Matches::default();
+            let asked = rules.resolve_logged(&Context::of(event), submission.request()?)?;
+            if asked != *command && !rules.is_earlier_form(&asked, command) {
+                return Err(other("command", &json!(Sparse(&asked)), &logged));
+            }
         }
         Reading::compare(&submission, event)
     }

@@ -125,8 +125,14 @@ impl Sending {
         let event = &verified.entry.event;
         let earlier = event.draw.as_ref().is_some_and(|draw| draw.nonce < self.first_nonce);
         let at_event = |violation| Fault::at(event.seq, violation);
-        seat.check_sender(&self.command, event).map_err(at_event)?;
-        let reading = self.command.check_logged_as(event).map_err(at_event)?;
+        let disclosed = event.command.is_concealed().then(|| {
+            let missing = || Violation::new("it is logged encrypted, and the reply lacks its `move_key`");
+            event.disclosed(receipt.move_key.ok_or_else(missing)?)
+        });
+        let disclosed = disclosed.transpose().map_err(at_event)?;
+        let in_clear = disclosed.as_ref().unwrap_or(event);
+        seat.check_sender(&self.command, in_clear).map_err(at_event)?;
+        let reading = self.command.check_logged_as(in_clear).map_err(at_event)?;
         let mut warnings = match event.draw.as_ref().zip(verified.commitment.as_ref()) {
             Some((draw, _)) if earlier && self.command.key_was_given => self.check_earlier_seed(event, draw),
             Some((draw, chain)) => self.check_draw(event, draw, chain).map_err(at_event)?,

@@ -6,6 +6,7 @@ mod checking;
 mod completions;
 mod data;
 mod expression;
+mod game_files;
 mod keygen;
 mod logging;
 mod network;

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +13,8 @@ use clap::builder::BoolishValueParser;
 use ipnet::IpNet;
 
 use super::data::StoreLocation;
-use super::{logging, network, operator};
+use super::{game_files, logging, network, operator};
+use crate::games::matches::offered;
 use crate::server::http;
 use crate::server::service::{self, Service};
 
@@ -54,6 +56,9 @@ pub struct Serve {
     /// Let anyone create sessions. Otherwise a request that is not local needs the creation token
     #[arg(long, env = "ASTRAGAL_OPEN_CREATION", value_parser = BoolishValueParser::new())]
     open_creation: bool,
+    /// Offer every .js game file in this folder, beside the shipped games
+    #[arg(long, env = "ASTRAGAL_GAMES", value_name = "DIR")]
+    games: Option<PathBuf>,
     /// How long a session that nobody uses stays in memory
     #[arg(long, env = "ASTRAGAL_IDLE_SECONDS", value_name = "N", default_value_t = 60)]
     idle_seconds: u32,
@@ -63,6 +68,9 @@ impl Serve {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         logging::start();
         service::priority::lower_shared_threads();
+        if let Some(folder) = &self.games {
+            offered::offer(game_files::read_folder(folder)?);
+        }
         let default_host = if self.lan { Ipv4Addr::UNSPECIFIED } else { Ipv4Addr::LOCALHOST };
         let listener = network::listen(self.listen.unwrap_or((default_host, DEFAULT_PORT).into()))?;
 

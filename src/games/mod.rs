@@ -3,6 +3,7 @@
 pub mod arena;
 pub mod chat;
 pub mod factory;
+pub mod matches;
 pub mod table;
 #[cfg(test)]
 pub mod toy;
@@ -19,6 +20,7 @@ macro_rules! list {
             Factory(factory): factory::Factory, with Options;
             Arena(arena): arena::Arena;
             Chat(chat): chat::Chat;
+            Matches(matches): matches::Matches;
             #[cfg(test)] Toy(toy): toy::Toy;
         }
     };

@@ -7,13 +7,15 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 
 use super::command::Salt;
+use super::concealing::game_key;
 use super::pledging::{Decision, Pending, Pledging};
 use super::secrets::Secrets;
 use super::seeds::{NO_DRAW, Offer, OpenChain};
 use super::size::{MAX_OUTCOME_BYTES, check_size, stored_bytes};
 use super::witnesses::{Intent, Settlement};
 use super::{
-    AnyGame, Command, Draw, Event, Games, MAX_TICKS_PER_EVENT, Opening, Session, SessionCommand, Submission,
+    AnyGame, Command, Draw, Event, GAMES, Games, MAX_TICKS_PER_EVENT, Opening, Session, SessionCommand,
+    Submission,
 };
 use crate::kernel::game::{Actor, Context, Notice, Refusal, SERVER};
 use crate::proof::SigningKey;
@@ -68,7 +70,12 @@ impl Author {
         Ok(author)
     }
 
-    pub fn resume(session: Session, key: Arc<SigningKey>, salts: StdRng) -> Self {
+    pub fn resume(mut session: Session, key: Arc<SigningKey>, salts: StdRng) -> Self {
+        for &game in GAMES {
+            if let Some(refereed) = game.refereed() {
+                refereed.unlock(&mut session.games, game_key(&key, &session.opening.origin, game));
+            }
+        }
         Self {
             session: Arc::new(session),
             key,
@@ -127,6 +134,10 @@ impl Author {
         submission: &Submission,
         now: u64,
     ) -> Result<(Command, Vec<Notice>), Refusal> {
+        let refereed = submission.game.and_then(|game| game.refereed());
+        if refereed.is_some_and(|game| game.will_conceal(&self.session.games, submission.name)) {
+            return Err(super::SessionRefusal::NoDryRun.into());
+        }
         let context = self.context(actor, submission.signed.is_some(), now);
         let resolved = self.session.resolve(&context, submission, self.queued())?;
         check_size(&resolved.command, submission.signed.as_ref())?;
@@ -201,12 +212,15 @@ impl Author {
     pub(super) fn intent(&self, context: Context, submission: &Submission) -> Result<Pending, Refusal> {
         let resolved = self.session.resolve(&context, submission, self.queued())?;
         check_size(&resolved.command, submission.signed.as_ref())?;
-        let intent = Intent {
+        let mut intent = Intent {
             key: submission.key.clone(),
             client_seed: submission.client_seed().to_owned(),
             signed: submission.signed.clone(),
             command: resolved.command,
         };
+        if let Some(key) = intent.command.own_key(&self.key, &self.session.opening.origin) {
+            intent.conceal(key);
+        }
         Ok(Pending { context, intent, notices: resolved.notices })
     }
 
@@ -240,7 +254,8 @@ impl Author {
             ahead.game.execute(&mut ahead.games, context, &command, &mut Offer::new(offered, shares))?;
             tick += std::mem::take(&mut ahead.ticks);
         }
-        let effects = Arc::make_mut(&mut self.session).execute(context, tick, &command, offered, shares)?;
+        let effects =
+            Arc::make_mut(&mut self.session).execute(context, tick, &command, offered, shares, None)?;
         assert!(draw.is_some() || !effects.drew, "a command that draws has a committed link");
         let session = &self.session;
         self.ahead.take_if(|ahead| session.real_time().is_none_or(|(game, _)| game != ahead.game));

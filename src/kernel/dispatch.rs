@@ -10,6 +10,7 @@ use super::game::{
     Actor, Caption, Caveat, Chance, Context, Draws, Names, RealTime, Recomputed, Refusal, Resolved, Scene,
     Sequel, Timer,
 };
+use super::refereed::AnyRefereed;
 use super::{Command, Event, GAMES, Games, Listed, Outcome, Submission};
 use crate::dice;
 use crate::proof::encoding::tagged;
@@ -26,6 +27,7 @@ pub trait AnyGame: Sync {
     fn is_published(&self) -> bool;
     #[cfg(not(target_family = "wasm"))]
     fn request_schema(&self, generator: &mut SchemaGenerator) -> Schema;
+    fn refereed(&self) -> Option<&'static dyn AnyRefereed>;
     fn owns_command(&self, command: &Command) -> bool;
     fn owns_outcome(&self, outcome: &Outcome) -> bool;
 
@@ -173,6 +175,10 @@ impl<G: Listed> AnyGame for PhantomData<G> {
     #[cfg(not(target_family = "wasm"))]
     fn request_schema(&self, generator: &mut SchemaGenerator) -> Schema {
         G::Request::json_schema(generator)
+    }
+
+    fn refereed(&self) -> Option<&'static dyn AnyRefereed> {
+        if const { G::REFEREED.is_some() } { Some(&PhantomData::<G>) } else { None }
     }
 
     fn owns_command(&self, command: &Command) -> bool {

@@ -6,9 +6,12 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use super::refereed::{Doubt, Interruption, Programs, Refereed};
 pub use super::refusal::{Class, Reason, Refusal};
+pub use super::replay::Violation;
 pub use crate::dice::Notice;
 use crate::dice::{self, Roll};
+pub use crate::proof::Secret;
 use crate::proof::WitnessKey;
 use crate::proof::fair::{Link, RollSeed};
 
@@ -54,6 +57,9 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
 
     /// The requests that usually take microseconds. The server decides them without changing threads.
     const QUICK_REQUESTS: &[&str] = &[];
+
+    /// Some if its outcomes take more than the log to work out, such as a secret.
+    const REFEREED: Option<&'static dyn Refereed<Self>> = None;
 
     /// The game in a new session.
     fn set_up(options: Self::Options) -> Self;

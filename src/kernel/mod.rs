@@ -10,6 +10,7 @@
 pub mod audit;
 mod author;
 mod command;
+mod concealing;
 mod dispatch;
 mod event;
 pub(crate) mod game;
@@ -18,6 +19,7 @@ pub(crate) mod people;
 mod pledging;
 mod redaction;
 mod reducer;
+mod refereed;
 mod refusal;
 mod rendering;
 mod replay;

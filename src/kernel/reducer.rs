@@ -9,7 +9,9 @@ use super::{
     AnyGame, Command, Draw, GAMES, Games, Opening, Outcome, SessionCommand, SessionOutcome, SessionRefusal,
     SessionRequest, State, Submission, signed_message,
 };
-use crate::kernel::game::{Actor, Chance, Context, Draws, HOST, RealTime, Refusal, Resolved, SERVER};
+use crate::kernel::game::{
+    Actor, Chance, Context, Draws, HOST, Interruption, RealTime, Refusal, Resolved, SERVER,
+};
 
 /// Whatever would change an existing log's outcomes needs a new version, and the old one stays replayable.
 pub const RULES_VERSION: u32 = 1;
@@ -253,7 +255,8 @@ impl Session {
         }
     }
 
-    /// Runs the command's game up to `tick`, then the command, with `draw` and any shares as its chance.
+    /// Runs the command's game up to `tick`, then the command, with `draw` and any shares as its chance. `logged` has
+    /// the event's outcomes in a replay.
     ///
     /// A refusal changes nothing, unless ticks ran first. So the server asks a copy that has run them already.
     pub(super) fn execute(
@@ -263,10 +266,11 @@ impl Session {
         command: &Command,
         draw: &Draw,
         settlement: Option<&Settlement>,
+        logged: Option<&[Outcome]>,
     ) -> Result<Effects, Refusal> {
         self.check_turn((context, tick), command, settlement.is_some())?;
         let mut offer = Offer::new(draw, settlement);
-        let outcomes = self.run(GAMES, context, tick, command, &mut offer)?;
+        let outcomes = self.run(GAMES, context, tick, command, &mut offer, logged)?;
         self.count_event(context, tick, offer.is_spent().then_some(draw), settlement);
         Ok(Effects { outcomes, drew: offer.is_spent(), numbers: offer.numbers })
     }
@@ -279,17 +283,43 @@ impl Session {
         tick: u64,
         command: &Command,
         draws: &mut dyn Draws,
+        logged: Option<&[Outcome]>,
     ) -> Result<Vec<Outcome>, Refusal> {
         let of_ticks = self.run_ticks(context, tick, command)?;
         self.check_next(context, command)?;
         let mut outcomes = match command {
             Command::Session(command) => {
                 self.decide_own(context, command)?;
-                self.apply_own(games, context, command, draws)
+                let mut outcomes = self.apply_own(games, context, command, draws);
+                outcomes.extend(self.interrupt(games, context, command, logged)?);
+                outcomes
             }
-            _ => game_of(command).execute(&mut self.games, context, command, draws)?,
+            _ => match logged.and_then(|logged| Some((command.refereed()?, logged))) {
+                Some((game, logged)) => game.follow(&mut self.games, context, command, draws, logged)?,
+                None => game_of(command).execute(&mut self.games, context, command, draws)?,
+            },
         };
         outcomes.splice(..0, of_ticks);
+        Ok(outcomes)
+    }
+
+    /// Tells those of `games` that may hold a secret of a close or a restore.
+    fn interrupt(
+        &mut self,
+        games: &[&dyn AnyGame],
+        context: &Context,
+        command: &SessionCommand,
+        logged: Option<&[Outcome]>,
+    ) -> Result<Vec<Outcome>, Refusal> {
+        let cause = match command {
+            SessionCommand::CloseSession {} => Interruption::Closed,
+            SessionCommand::Restored {} => Interruption::Restored,
+            _ => return Ok(Vec::new()),
+        };
+        let mut outcomes = Vec::new();
+        for game in games.iter().filter_map(|game| game.refereed()) {
+            outcomes.extend(game.interrupt(&mut self.games, context, cause, logged)?);
+        }
         Ok(outcomes)
     }
 

@@ -100,6 +100,10 @@ pub enum SessionRefusal {
          smaller commands"
     )]
     EventTooLarge { bytes: usize, most: usize },
+    #[error(
+        "a hidden move has no dry run, which would let a player try moves out unseen; send it, or do not"
+    )]
+    NoDryRun,
     #[error("{rule}")]
     BadTick { rule: &'static str },
     #[error("{rule}")]

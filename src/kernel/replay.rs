@@ -63,7 +63,7 @@ pub(super) struct Asked<'a> {
 }
 
 impl<'a> Asked<'a> {
-    fn of_event(Event { key, signed, command, draw, .. }: &'a Event) -> Self {
+    pub fn of_event(Event { key, signed, command, draw, .. }: &'a Event) -> Self {
         Self { key, signed, command, client_seed: draw.as_ref().map(|draw| &*draw.client_seed) }
     }
 
@@ -129,7 +129,8 @@ impl Session {
         }
 
         let draw = event.draw.as_ref().unwrap_or(&NO_DRAW);
-        let effects = self.execute(&context, event.tick, &event.command, draw, settlement)?;
+        let effects =
+            self.execute(&context, event.tick, &event.command, draw, settlement, Some(&event.outcomes))?;
         match (effects.drew, &event.draw) {
             (true, None) => Err(Violation::new("the command draws, but the event reveals no link")),
             (false, Some(_)) => Err(Violation::new("the event spends a link, but the command draws nothing")),
@@ -175,6 +176,24 @@ impl Session {
         logged: Asked,
         queued: &[Pledged],
     ) -> Result<Option<Conditions>, Violation> {
+        let Some(submission) = self.check_signed(context, logged)? else { return Ok(None) };
+        let asked = self.resolve_logged(context, &submission, queued)?;
+        if asked != *logged.command
+            && !asked.game().is_some_and(|game| game.is_earlier_form(&self.games, &asked, logged.command))
+        {
+            let reason = "its command is not the one that the player signed";
+            let (asked, logged) = (json_excerpt(&Sparse(&asked)), json_excerpt(&Sparse(logged.command)));
+            return Err(Violation::differs(reason, asked, logged));
+        }
+        Ok(Some(submission.conditions))
+    }
+
+    /// The request that a player signed, if any. An audit comes back to a concealed one when its key is public.
+    pub(super) fn check_signed(
+        &self,
+        context: &Context,
+        logged: Asked,
+    ) -> Result<Option<Submission>, Violation> {
         let key = logged.key.as_ref().map(|key| key.text.as_str());
         key.map(check_key).transpose()?;
         let Some(signed) = logged.signed else {
@@ -182,6 +201,9 @@ impl Session {
             let reason = "its player registered a key, but did not sign it";
             return if must_sign { Err(Violation::new(reason)) } else { Ok(None) };
         };
+        if logged.command.is_concealed() {
+            return Ok(None);
+        }
         let submission = Submission::parse(&signed.body, key, Some(signed.signature.clone()))?;
         self.check_signature(context.actor, &submission).map_err(|_: SessionRefusal| {
             Violation::new("its signature is not from the player's registered key")
@@ -192,15 +214,7 @@ impl Session {
         if let Some(client_seed) = logged.client_seed {
             require_equal("its client seed is not the signed one", submission.client_seed(), client_seed)?;
         }
-        let asked = self.resolve_logged(context, &submission, queued)?;
-        if asked != *logged.command
-            && !asked.game().is_some_and(|game| game.is_earlier_form(&self.games, &asked, logged.command))
-        {
-            let reason = "its command is not the one that the player signed";
-            let (asked, logged) = (json_excerpt(&Sparse(&asked)), json_excerpt(&Sparse(logged.command)));
-            return Err(Violation::differs(reason, asked, logged));
-        }
-        Ok(Some(submission.conditions))
+        Ok(Some(submission))
     }
 }
 

@@ -90,7 +90,14 @@ impl Upgrade {
         let (context, settlement) = (Context::of(event), event.settlement.as_deref());
         if is_run(event.command.game()) {
             let draws = &mut Offer::new(event.draw.as_ref().unwrap_or(&NO_DRAW), settlement);
-            let outcomes = self.session.run(&self.stale, &context, event.tick, &event.command, draws)?;
+            let outcomes = self.session.run(
+                &self.stale,
+                &context,
+                event.tick,
+                &event.command,
+                draws,
+                Some(&event.outcomes),
+            )?;
             if !event.outcomes.iter().filter(|logged: &&Outcome| is_run(logged.game())).eq(&outcomes) {
                 return Err(Violation::new("its outcomes are not those that the rules give"));
             }

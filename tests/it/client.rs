@@ -14,13 +14,13 @@ fn roll(expr: &str) -> Command {
     Command::new(json!({"type": "roll", "expr": expr}))
 }
 
-fn attach(url: &str, table: &Table) -> Player {
+pub fn attach(url: &str, table: &Table) -> Player {
     Session::at(url).unwrap().with_token(&table.token).attach(None).unwrap()
 }
 
 /// Stands in front of a session as a dishonest server would. `meddle` gets each command with its key, and a way
 /// to send commands on; it gives the status and body to answer with. Gives the session's address through it.
-fn meddling(
+pub fn meddling(
     table: &Table,
     mut meddle: impl FnMut(&Table, &str, Value) -> (u16, String) + Send + 'static,
 ) -> String {

@@ -73,9 +73,12 @@ fn games() -> Vec<(String, Vec<String>)> {
             format!("Outcome::{variant}"),
             format!("games.{name}"),
         ];
-        // The dice language has that name too, and is no game. And people paste from any kind of chat.
+        // The dice language has that name too, people paste from any kind of chat, and `matches` is a common verb.
         words.extend(
-            [variant, name].into_iter().filter(|_| !["dice", "chat"].contains(&name)).map(str::to_owned),
+            [variant, name]
+                .into_iter()
+                .filter(|_| !["dice", "chat", "matches"].contains(&name))
+                .map(str::to_owned),
         );
         (folder.to_owned(), words)
     };

@@ -27,6 +27,7 @@ mod lifecycle;
 mod limits;
 mod locality;
 mod log;
+mod matches;
 mod operator;
 mod people;
 mod play;

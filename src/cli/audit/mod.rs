@@ -1,6 +1,7 @@
 //! `astragal audit`: replays a whole log, and reports.
 
 mod html;
+mod source;
 mod words;
 
 use std::path::PathBuf;
@@ -26,6 +27,12 @@ pub struct Audit {
     source: String,
     #[command(flatten)]
     terms: Terms,
+    /// Run this game file, if the log's is the same. Only shipped games are run unasked. Repeat it for several
+    #[arg(long, value_name = "FILE")]
+    game: Vec<PathBuf>,
+    /// Print a game file that the log holds, by its hash or its name, instead of auditing
+    #[arg(long, value_name = "HASH", conflicts_with_all = ["game", "json", "html"])]
+    print_game: Option<String>,
     /// Print the verdict as JSON
     #[arg(long)]
     json: bool,
@@ -36,13 +43,19 @@ pub struct Audit {
 
 impl Audit {
     pub fn run(self) -> Result<ExitCode> {
+        if let Some(wanted) = &self.print_game {
+            return source::print(self.terms.open(&self.source)?, wanted).map(|()| ExitCode::SUCCESS);
+        }
         Ok(conclude(audit(&self), self.json))
     }
 }
 
 fn audit(args: &Audit) -> Result<()> {
     args.html.as_deref().map(html::check_replaceable).transpose()?;
-    let (audit, pinned) = (args.terms.audit()?, args.terms.key.pinned()?.is_some());
+    let (mut audit, pinned) = (args.terms.audit()?, args.terms.key.pinned()?.is_some());
+    for path in &args.game {
+        audit = audit.with_game(&super::game_files::source(path)?);
+    }
     let verdict = match audit.run(with_progress(&args.source, args.terms.open(&args.source)?)) {
         Ok(report) => Ok(report),
         Err(Error::Invalid(fault)) => Err(fault),

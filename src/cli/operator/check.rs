@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use super::connection::{Connection, Target, is_damage};
@@ -59,11 +59,11 @@ impl Check {
 
 fn check(connection: &Connection, entry: &SessionEntry) -> Result<()> {
     let key = connection.key.verifier();
-    let mut auditor = Auditor::new(key.clone(), &Audit::new().allow_restores(true))?;
+    let mut auditor = Auditor::new(key.clone(), &Audit::new().allow_restores(true).with_any_game())?;
     for raw in connection.events(entry.session, 0..entry.size) {
         auditor.feed(&raw?)?;
     }
     let is_in_place = auditor.finish()?.opening.origin == entry.session.origin(key.name());
     ensure!(is_in_place, StoreError::Damaged("it holds another session's log".into()));
-    Ok(())
+    auditor.unchecked().map_or(Ok(()), |reason| bail!("cannot check session {}: {reason}", entry.session))
 }

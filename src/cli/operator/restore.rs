@@ -110,7 +110,7 @@ fn undo_unfinished(store: &dyn Store) -> Result<()> {
 
 /// Gives the number of events in the file.
 fn restore(file: &Path, store: &dyn Store, key: &Arc<SigningKey>) -> Result<u64> {
-    let audit = Audit::new().with_key(key.verifier().clone()).allow_restores(true);
+    let audit = Audit::new().with_key(key.verifier().clone()).allow_restores(true).with_any_game();
     let (note, auditor) = audit.read(File::open(file)?, |_, _| {})?;
     let (session, root) = (auditor.finish()?, Checkpoint::open(&note, key.verifier())?.root);
     let id = session.opening.origin.rsplit('/').next().and_then(|id| id.parse().ok());

@@ -184,7 +184,7 @@ impl<'a> Watcher<'a> {
     /// The server cannot prove anything about events that it no longer has, so the mirror is asked instead.
     fn rolled_back(&mut self, offered: &str, size: u64) -> Result<Fault> {
         let audit = Audit::new().allow_restores(true).extending(Kept::read(offered.as_bytes())?);
-        audit.run(self.mirror.read()?)?;
+        audit.read(self.mirror.read()?, |_, _| {})?.1.finish()?;
         let reason = "the log was rolled back: the server signed this event, and no longer has it";
         Ok(Fault::at(
             size,

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::kept::Claims;
+use super::reviews::Reviews;
 use super::tally::Tally;
 use super::witnessing::{Demands, check_proofs};
-use super::{Audit, Chance, Entry, Fault, Report, VerifierKey};
+use super::{Audit, Chance, Entry, Error, Fault, Report, VerifierKey};
 use crate::kernel::{Command, Event, Session, SessionCommand, Violation};
 use crate::proof::fair::{Commitment, Link};
 use crate::proof::{Checkpoint, Frontier, Hash};
@@ -16,6 +17,7 @@ pub(crate) struct Auditor {
     allow_restores: bool,
     claims: Claims,
     demands: Demands,
+    reviews: Reviews,
     session: Option<Session>,
     frontier: Frontier,
     /// A tree, because a hash table needs half as much again at the moment that it grows.
@@ -29,6 +31,7 @@ impl Auditor {
         Ok(Self {
             claims: Claims::open(&audit.kept, &key)?,
             demands: Demands::new(&audit.witnesses),
+            reviews: Reviews::new(audit.programs.clone()),
             key,
             allow_restores: audit.allow_restores,
             session: None,
@@ -64,6 +67,7 @@ impl Auditor {
         self.check(&entry.event)
             .and_then(|()| self.claims.check_event(seq, entry.leaf, || self.frontier.root()))
             .map_err(|violation| Fault::at(seq, violation))?;
+        self.session.as_ref().map_or(Ok(()), |session| self.reviews.check(session, &entry.event))?;
         self.tally.note_event(entry);
         Ok(())
     }
@@ -87,6 +91,7 @@ impl Auditor {
                 key.text
             )));
         }
+        self.reviews.note(session, event);
         self.tally.note_faces(event, &session.replay_with_numbers(event)?);
         check_proofs(session, event)?;
         self.demands.check_event(event)?;
@@ -157,9 +162,17 @@ impl Auditor {
         Ok(session)
     }
 
-    pub fn report(&self, checkpoint: String) -> Result<Report, Fault> {
+    /// Why a part of the log was not checked, if one was not.
+    pub fn unchecked(&self) -> Option<&str> {
+        self.reviews.unchecked.as_deref()
+    }
+
+    pub fn report(&self, checkpoint: String) -> Result<Report, Error> {
         let session = self.finish()?;
         let (players, people) = (self.tally.players(session), self.tally.people(session));
+        if let Some(reason) = self.unchecked() {
+            return Err(Error::unreadable(&format!("all else follows the rules, but {reason}")));
+        }
         Ok(Report {
             name: session.opening.name.clone(),
             origin: session.opening.origin.clone(),

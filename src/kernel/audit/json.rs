@@ -143,16 +143,18 @@ fn first_difference<'a>(expected: &'a str, found: &'a str) -> serde_json::Result
             true
         }
         ([b'"', ..], [b'"', ..]) => string_in(expected) == string_in(found),
-        (_, [b'-' | b'0'..=b'9', ..]) => is_same_integer(expected, found),
+        (_, [b'-' | b'0'..=b'9', ..]) => is_same_number(expected, found),
         _ => false,
     };
     Ok((!is_same).then(|| Difference { path: String::new(), expected, found }))
 }
 
-/// Tools that save JSON may write 3 as 3.0.
-fn is_same_integer(expected: &str, found: &str) -> bool {
-    let found = found.parse::<Number>().ok().filter(Number::is_f64).and_then(|number| number.as_f64());
-    found.is_some_and(|found| found.fract() == 0.0 && expected.parse() == Ok(found as i128))
+/// Tools that save JSON may write 3 as 3.0, and 1e-7 as 1e-07.
+fn is_same_number(expected: &str, found: &str) -> bool {
+    let float = |text: &str| text.parse::<Number>().ok().filter(Number::is_f64)?.as_f64();
+    float(found).is_some_and(|found| {
+        float(expected) == Some(found) || (found.fract() == 0.0 && expected.parse() == Ok(found as i128))
+    })
 }
 
 /// The text of each item of a valid JSON array.

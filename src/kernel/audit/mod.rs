@@ -33,6 +33,7 @@ mod kept;
 mod receipt;
 mod records;
 mod report;
+mod reviews;
 mod run;
 pub(crate) mod story;
 mod tally;

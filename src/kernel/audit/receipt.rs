@@ -11,7 +11,7 @@ use super::json::Object;
 use super::text::read_saved;
 use super::{Error, Fault, VerifierKey, export};
 use crate::dice::Roll;
-use crate::kernel::game::{Notice, Witnessed};
+use crate::kernel::game::{Notice, Secret, Witnessed};
 use crate::kernel::{Rendering, Violation, credentials_in};
 use crate::proof::Hash;
 
@@ -62,6 +62,10 @@ pub struct Receipt {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Witnessed>")]
     pub(crate) witnessed: Option<Box<RawValue>>,
+    /// It comes beside the receipt of a hidden move, and is left out when the receipt is saved.
+    #[serde(default, skip_serializing)]
+    #[schemars(skip)]
+    pub(crate) move_key: Option<Secret>,
     #[serde(skip)]
     pub(super) unknown_fields: Vec<String>,
     /// The fields of the saved file that hold a credential, and what each one is.
@@ -113,8 +117,15 @@ impl Receipt {
         let receipt: Self = serde_json::from_str(text).map_err(|error| malformed(seq(), &error))?;
         let unknown_fields = fields.other_fields(&FIELDS);
         let credential = |name: &str| Some((name.to_owned(), credentials_in(fields.text(name)).next()?.1));
-        let credentials =
-            unknown_fields.iter().map(String::as_str).chain(["url"]).filter_map(credential).collect();
+        let move_key =
+            receipt.move_key.map(|_| ("move_key".to_owned(), "the key that opens this hidden move"));
+        let credentials = unknown_fields
+            .iter()
+            .map(String::as_str)
+            .chain(["url"])
+            .filter_map(credential)
+            .chain(move_key)
+            .collect();
         Ok(Self { unknown_fields, credentials, ..receipt })
     }
 

@@ -4,7 +4,9 @@ use std::io::Read;
 
 use super::export::Header;
 use super::{Auditor, Entry, Error, Fault, Kept, Record, Records, Report, VerifierKey, WitnessKey};
+use crate::kernel::game::Programs;
 use crate::kernel::{Command, Session, SessionCommand, Violation};
+use crate::proof::encoding::hex::Digest;
 
 /// After a fault, an audit reads on past at most this many events that are repeated or out of order. A file that has
 /// more is padding, which a small archive can hold gigabytes of.
@@ -34,6 +36,7 @@ pub struct Audit {
     pub(super) kept: Vec<Kept>,
     pub(super) allow_restores: bool,
     pub(super) witnesses: Vec<WitnessKey>,
+    pub(super) programs: Programs,
 }
 
 impl Audit {
@@ -65,10 +68,24 @@ impl Audit {
         self
     }
 
+    /// Lets the audit run the game file with exactly this text, as the log has it. A log with a match of any other
+    /// file but a shipped one cannot be checked. Neither can any match without the `server` feature, which has the
+    /// engine. It may be given many times.
+    pub fn with_game(mut self, source: &str) -> Self {
+        self.programs.hashes.insert(Digest::of(source));
+        self
+    }
+
+    /// For an operator's own logs: runs whatever game files they hold.
+    pub(crate) fn with_any_game(mut self) -> Self {
+        self.programs.allows_any = true;
+        self
+    }
+
     /// Audits an export. It may be gzipped, or saved again with other line ends, spacing or encoding.
     pub fn run(&self, export: impl Read) -> Result<Report, Error> {
         let (checkpoint, auditor) = self.read(export, |_, _| {})?;
-        Ok(auditor.report(checkpoint)?)
+        auditor.report(checkpoint)
     }
 
     /// Audits an export as the start of a log, and gives its checkpoint. The caller goes on with the auditor, or

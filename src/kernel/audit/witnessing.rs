@@ -6,7 +6,7 @@ use super::json::{self, Object, not_json};
 use super::{Error, Fault, Receipt, Verified, VerifierKey, WitnessKey, Witnessed};
 use crate::kernel::game::Sequel;
 use crate::kernel::witnesses::{Part, Site, Stance};
-use crate::kernel::{Command, Event, Session, SessionCommand, Violation};
+use crate::kernel::{Command, Event, Outcome, Session, SessionCommand, Violation};
 use crate::proof::Checkpoint;
 use crate::proof::fair::Commitment;
 
@@ -86,6 +86,9 @@ fn check_share(event: &Event, key: &WitnessKey) -> Result<(), Violation> {
         (_, Some(settlement)) if settlement.is_missed() => {
             Err(Violation::new("its draw is marked `missed`, so the server may have picked the result"))
         }
+        _ if event.outcomes.iter().any(Outcome::is_spoiled) => Err(Violation::new(
+            "the server gave up on its command after the draw, so it may have thrown the result away",
+        )),
         (_, Some(settlement)) if settlement.part(key).is_some() => Ok(()),
         _ => Err(Violation::new(format!("its draw lacks the share of the witness {key}"))),
     }

@@ -10,7 +10,7 @@ use super::task::{self, Message};
 use super::{Caller, Service};
 use crate::api::{CommandReply, Logged, Markup, Problem};
 use crate::kernel::audit::{Evidence, NewReceipt};
-use crate::kernel::{Roster, SessionId, SessionRefusal, Submission};
+use crate::kernel::{Key, Roster, SessionId, SessionRefusal, Submission};
 
 impl Service {
     /// For the operator: erases a session, and ends its feeds.
@@ -47,30 +47,34 @@ impl Service {
         } else {
             Roster::default()
         };
-        let reply = move |evidence: Evidence, Grants { issued, event_tokens, .. }: Grants, repeated| {
+        let request = submission.key.as_ref().map(|key| key.request);
+        let refereed = submission.game.and_then(|game| game.refereed());
+        let keys =
+            refereed.map(|_| (Arc::clone(&self.0.key), caller.session.origin(self.key().verifier().name())));
+        let reply = move |evidence: Evidence, Grants { issued, event_tokens, .. }: Grants, repeated: bool| {
+            let move_key = keys.and_then(|(key, origin)| evidence.event.command.own_key(&key, &origin));
+            let digest = |key: Key| move_key.into_iter().fold(key, Key::masked).request;
+            if repeated && evidence.event.key.clone().map(digest) != request {
+                return Err(SessionRefusal::KeyReused { seq: evidence.event.seq }.into());
+            }
             let url = url_of(evidence.event.seq, event_tokens.of(&evidence.event));
             let post =
                 markup.map(|markup| markup.post(&evidence.event, &roster.names(), &evidence.notices, &url));
             Ok(encode(CommandReply::Logged(Logged {
                 receipt: NewReceipt { evidence, url },
                 issued,
+                move_key,
                 post,
                 repeated,
             })))
         };
-        let request = submission.key.as_ref().map(|key| key.request);
         match self.write(caller.session, Job::Command { token: caller.token, submission }).await? {
             Answer::Logged { evidence, grants, costly: None } => reply(evidence, grants, false),
             Answer::Logged { evidence, grants, costly: Some(account) } => {
                 Box::pin(self.run_charged(account, move || reply(evidence, grants, false))).await
             }
             Answer::Repeated { seq, grants, mut history, account } => {
-                let read = move || match history.evidence(seq)? {
-                    first if first.event.key.as_ref().map(|key| key.request) == request => {
-                        reply(first, grants, true)
-                    }
-                    _ => Err(SessionRefusal::KeyReused { seq }.into()),
-                };
+                let read = move || reply(history.evidence(seq)?, grants, true);
                 Box::pin(self.run_charged(account, read)).await
             }
             Answer::DryRun(dry_run) => Ok(encode(CommandReply::DryRun(dry_run))),

@@ -17,7 +17,7 @@ use super::reads::Subject;
 use super::views::Encoded;
 use super::{Caller, Service};
 use crate::api::Problem;
-use crate::kernel::{Session, Snapshot};
+use crate::kernel::{Listed, Session, Snapshot};
 
 /// One request replays for this long at most. The next carries on from where it stopped.
 const REPLAY_TIME: Duration = Duration::from_secs(10);
@@ -41,17 +41,36 @@ impl Service {
     /// The logged state after `at` events, or after all of them.
     pub async fn state(&self, caller: &Caller, at: Option<u64>) -> Result<Encoded, Problem> {
         let keeper = Arc::clone(&self.0.keeper);
-        let build = move |copy: SessionCopy| match (at, copy.session.size) {
-            (Some(at), size) if at == 0 || at > size => {
-                Err(Problem::invalid_request(format!("`at` must be from 1 to the log's size, {size}")))
-            }
-            (Some(at), size) if at < size => {
-                let reads = Arc::clone(&copy.reads);
-                Ok(replay(&copy.into_history(), &reads.stops, &keeper, at)?.state())
-            }
-            _ => Ok(copy.session.state()),
-        };
+        let build = move |copy| Ok(rewind(copy, &keeper, at)?.state());
         self.shared_view(caller, Subject::Session, format!("state?{at:?}"), build).await
+    }
+
+    /// Reads one game as it was logged after `at` events, or after all of them.
+    pub async fn read_game_at<G: Listed, T: Send + 'static>(
+        &self,
+        caller: &Caller,
+        at: Option<u64>,
+        read: impl FnOnce(Arc<G>) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let keeper = Arc::clone(&self.0.keeper);
+        let read = move |copy, _| {
+            let game = Arc::clone(G::of(&rewind(copy, &keeper, at)?.games));
+            read(game)
+        };
+        self.read(caller, Subject::Session, read).await
+    }
+}
+
+fn rewind(copy: SessionCopy, keeper: &Keeper, at: Option<u64>) -> Result<Arc<Session>, Problem> {
+    match (at, copy.session.size) {
+        (Some(at), size) if at == 0 || at > size => {
+            Err(Problem::invalid_request(format!("`at` must be from 1 to the log's size, {size}")))
+        }
+        (Some(at), size) if at < size => {
+            let reads = Arc::clone(&copy.reads);
+            Ok(Arc::new(replay(&copy.into_history(), &reads.stops, keeper, at)?))
+        }
+        _ => Ok(copy.session),
     }
 }
 

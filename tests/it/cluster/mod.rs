@@ -1,6 +1,7 @@
 //! Nodes on PostgreSQL. These need its programs and root, so `.ci/suites/postgres` runs them.
 
 mod chaos;
+mod matches;
 mod operating;
 mod sharing;
 mod standbys;

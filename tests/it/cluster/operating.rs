@@ -33,7 +33,7 @@ fn a_database_that_does_not_sync_is_refused() {
 }
 
 #[track_caller]
-fn migrate(server: &Server, direction: &str, database: &Postgres, code: i32, words: &str) {
+pub fn migrate(server: &Server, direction: &str, database: &Postgres, code: i32, words: &str) {
     let ran = run(astragal()
         .args(["migrate", direction, &Postgres::url(&[database]), "--data"])
         .arg(server.data()));

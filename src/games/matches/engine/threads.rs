@@ -1,0 +1,179 @@
+//! The threads that run game files, and the watchdog that gives a call up.
+//!
+//! A budget counts steps, and one step can be a built-in function that takes seconds. No thread can be killed, so the
+//! caller waits on another one, and walks away from a call that makes no headway.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Weak};
+use std::thread::{self, ThreadId};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::{Budget, Stop};
+use crate::proof::encoding::hex::Digest;
+
+const WATCHDOG: Duration = Duration::from_secs(5);
+/// A call that takes this many steps in one such time is only short of the processor, and its budget will end it.
+const HEADWAY_STEPS: u32 = 1_000_000;
+/// With this many calls stuck, the files that they belong to get no more.
+const MAX_STUCK: usize = 4;
+/// Each thread holds a runtime, so all but a few end when they have had no call for this long.
+const IDLE_TIME: Duration = Duration::from_secs(3);
+const LEAST_IDLE: usize = 2;
+/// A few milliseconds' work. From there on a call runs behind everything else.
+const QUICK_STEPS: u32 = 200_000;
+/// The engine checks its own depth, and this leaves room for what it calls.
+const STACK_BYTES: usize = Budget::AMPLE.stack_bytes + (2 << 20);
+
+/// It is given a function that frees its thread for the next job.
+type Job = Box<dyn FnOnce(&dyn Fn()) + Send>;
+
+static IDLE: Mutex<Vec<(ThreadId, SyncSender<Job>)>> = Mutex::new(Vec::new());
+/// The calls that were given up, with their files. A call's progress is dropped when it ends.
+static STUCK: Mutex<Vec<(Digest, Weak<Progress>)>> = Mutex::new(Vec::new());
+
+thread_local! {
+    /// No thread may raise its priority again, so a lowered one ends after its call.
+    static IS_LOWERED: Cell<bool> = Cell::new(was_born_lowered());
+}
+
+/// What a call and its watchdog know of each other.
+#[derive(Default)]
+pub struct Progress {
+    steps: AtomicU32,
+    is_given_up: AtomicBool,
+}
+
+impl Progress {
+    /// Counts steps, on the call's own thread.
+    pub fn add(&self, steps: u32) {
+        let total = self.steps.fetch_add(steps, Ordering::Relaxed).saturating_add(steps);
+        if total > QUICK_STEPS && !IS_LOWERED.replace(true) {
+            #[cfg(target_os = "linux")]
+            rustix::process::nice(10).ok();
+        }
+    }
+
+    pub fn is_given_up(&self) -> bool {
+        self.is_given_up.load(Ordering::Relaxed)
+    }
+}
+
+/// Runs a call of the file with that hash, and waits for it.
+pub fn run<T: Send + 'static>(
+    file: Digest,
+    call: impl FnOnce(Arc<Progress>) -> Result<T, Stop> + Send + 'static,
+) -> Result<T, Stop> {
+    if is_barred(file) {
+        return Err(Stop::Busy);
+    }
+    let (progress, (reply, answer)) = (Arc::<Progress>::default(), mpsc::sync_channel(1));
+    let shared = Arc::clone(&progress);
+    let job: Job = Box::new(move |free_thread| {
+        let answer = call(shared);
+        free_thread();
+        reply.send(answer).ok();
+    });
+    let idle = IDLE.lock().pop().map(|(_, sender)| sender);
+    idle.or_else(start_thread).ok_or(Stop::Busy)?.send(job).map_err(|_| Stop::Busy)?;
+
+    let mut steps_before = 0;
+    loop {
+        match answer.recv_timeout(WATCHDOG) {
+            Ok(answer) => return answer,
+            Err(RecvTimeoutError::Disconnected) => return Err(Stop::Busy),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        let steps = progress.steps.load(Ordering::Relaxed);
+        if steps - std::mem::replace(&mut steps_before, steps) < HEADWAY_STEPS {
+            progress.is_given_up.store(true, Ordering::Relaxed);
+            STUCK.lock().push((file, Arc::downgrade(&progress)));
+            return Err(Stop::Stuck);
+        }
+    }
+}
+
+fn is_barred(file: Digest) -> bool {
+    let mut stuck = STUCK.lock();
+    stuck.retain(|(_, progress)| progress.strong_count() > 0);
+    stuck.len() >= MAX_STUCK && stuck.iter().any(|(of, _)| *of == file)
+}
+
+fn start_thread() -> Option<SyncSender<Job>> {
+    let (sender, jobs) = mpsc::sync_channel::<Job>(1);
+    let own = sender.clone();
+    let work = move || {
+        let (id, is_wanted) = (thread::current().id(), Cell::new(true));
+        while is_wanted.get() {
+            let Ok(job) = jobs.recv_timeout(IDLE_TIME) else {
+                // If it is no longer on the list, a job is on its way.
+                let mut idle = IDLE.lock();
+                let place =
+                    idle.iter().position(|(other, _)| *other == id).filter(|_| idle.len() > LEAST_IDLE);
+                is_wanted.set(place.map(|place| idle.remove(place)).is_none());
+                continue;
+            };
+            job(&|| {
+                is_wanted.set(!IS_LOWERED.get());
+                IDLE.lock().extend(is_wanted.get().then(|| (id, own.clone())));
+            });
+        }
+    };
+    thread::Builder::new().name("game".into()).stack_size(STACK_BYTES).spawn(work).ok().map(|_| sender)
+}
+
+/// On Linux a thread starts with the priority of the one that made it.
+fn was_born_lowered() -> bool {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{getpid, getpriority_process};
+        getpriority_process(None) != getpriority_process(Some(getpid()))
+    }
+    #[cfg(not(target_os = "linux"))]
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stuck_calls_bar_their_own_file_until_they_end() {
+        let (stuck, sound) = (Digest::of("stuck"), Digest::of("sound"));
+        let gate = Arc::new(Mutex::new(()));
+        let closed = gate.lock();
+        thread::scope(|scope| {
+            for _ in 0..MAX_STUCK {
+                let gate = Arc::clone(&gate);
+                let wait = move |_| {
+                    drop(gate.lock());
+                    Ok(())
+                };
+                scope.spawn(move || assert_eq!(run(stuck, wait), Err(Stop::Stuck)));
+            }
+        });
+        assert_eq!([run(stuck, |_| Ok(1)), run(sound, |_| Ok(1))], [Err(Stop::Busy), Ok(1)]);
+        drop(closed);
+        while is_barred(stuck) {
+            thread::yield_now();
+        }
+        assert_eq!(run(stuck, |_| Ok(1)), Ok(1));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_long_call_loses_priority_and_the_next_does_not() {
+        let niceness = || rustix::process::nice(0).unwrap();
+        let after = move |steps| {
+            run(Digest::of(""), move |progress| {
+                progress.add(steps);
+                Ok(niceness())
+            })
+        };
+        assert_eq!(after(QUICK_STEPS + 1), Ok((niceness() + 10).min(19)));
+        assert_eq!(after(QUICK_STEPS), Ok(niceness()));
+    }
+}
