@@ -10,6 +10,7 @@ mod post;
 mod presence;
 mod problem;
 mod sessions;
+mod witnesses;
 
 pub use chart::OddsChart;
 pub use commands::{CommandBody, CommandQuery, CommandReply, DryRun, Issued, Logged};
@@ -26,3 +27,4 @@ pub use sessions::{
     CreateSession, Created, Join, Joined, ListedSession, Me, ServerKey, SessionInfo, SessionPage,
     SessionsQuery,
 };
+pub use witnesses::{AnswerQuery, Challenged, NewsQuery, RequiredWitness, Witnesses};

@@ -67,6 +67,11 @@ impl Problem {
         Self::new(503, "overloaded", detail).retry_in(1)
     }
 
+    pub(crate) fn with(mut self, fact: &str, value: impl Serialize) -> Self {
+        self.facts.insert(fact.into(), serde_json::json!(value));
+        self
+    }
+
     pub(crate) fn retry_in(mut self, seconds: u64) -> Self {
         self.facts.insert("retry_after".into(), seconds.max(1).into());
         self

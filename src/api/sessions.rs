@@ -61,6 +61,8 @@ pub struct Created {
     pub read_token: Option<String>,
     /// The signed commitment to the host's first 256 draws.
     pub commitment: String,
+    /// The keys of the witnesses that the session requires, which are none at first.
+    pub required: Option<Vec<WitnessKey>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -25,6 +25,8 @@ pub enum Error {
         cause: String,
         /// How long the server asked to be left alone.
         retry_after: Option<Duration>,
+        /// The server's own answer, if it gave one.
+        problem: Option<Box<Problem>>,
     },
     /// The server's answer fails a check. Do not use the result.
     #[error("the server's answer does not verify: {0}")]
@@ -53,8 +55,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the server is well, and it is a witness that is away or late.
+    pub fn awaits_witness(&self) -> bool {
+        matches!(self, Self::Unavailable { problem: Some(problem), .. }
+            if matches!(&*problem.code, "witness_away" | "awaiting_witness"))
+    }
+
     pub(crate) fn unavailable(cause: impl ToString) -> Self {
-        Self::Unavailable { cause: cause.to_string(), retry_after: None }
+        Self::Unavailable { cause: cause.to_string(), retry_after: None, problem: None }
     }
 
     /// What a later release wrote is no proof of cheating.

@@ -24,6 +24,7 @@ mod token;
 mod translate;
 mod verify;
 mod watch;
+mod witness;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -66,6 +67,7 @@ enum Command {
     Audit(audit::Audit),
     Replay(replay::Replay),
     Watch(watch::Watch),
+    Witness(witness::Witness),
     Spellbook(spellbook::Spellbooks),
     Bot(bot::Bot),
     #[command(flatten)]
@@ -90,6 +92,7 @@ pub fn main() -> ExitCode {
         Command::Audit(command) => command.run(),
         Command::Replay(command) => command.run(),
         Command::Watch(command) => command.run(),
+        Command::Witness(command) => command.run(),
         Command::Spellbook(command) => command.run(),
         Command::Bot(command) => command.run(),
         Command::Operator(command) => command.run(),

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::checking::{print, printable};
 use super::expression::{ExpressionArgs, pointing, print_notes};
-use super::seat::{SeatArgs, played, print_notices};
+use super::seat::{SeatArgs, WitnessArgs, may_be_logged, played, print_notices};
 use crate::api::{DiceExpression, RolledDice};
 use crate::client::{self, Command, Sent};
 use crate::dice::{Error, Notice};
@@ -42,6 +42,8 @@ pub struct Roll {
     json: bool,
     #[command(flatten, next_help_heading = "In a session")]
     seat: SeatArgs,
+    #[command(flatten)]
+    witnesses: WitnessArgs,
 }
 
 impl Roll {
@@ -75,7 +77,8 @@ impl Roll {
             "type": "roll", "expr": expr, "notation": notation, "rounding": rounding, "strict": strict,
             "label": self.label,
         }));
-        let sent = self.seat.attach(url)?.send(&command).map_err(|error| refused(error, &expr, url))?;
+        let sent = self.witnesses.send(&mut self.seat.attach(url)?, &command);
+        let sent = sent.map_err(|error| refused(error, &expr, url))?;
         print_notices(&sent);
         let roll = sent.verified.roll().ok_or_else(|| failed(&sent))?;
         if self.json {
@@ -96,7 +99,7 @@ fn refused(error: client::Error, expr: &str, url: &str) -> anyhow::Error {
         client::Error::Refused(problem) if problem.facts.contains_key("position") => {
             pointing_at(&problem.facts["position"], &problem.detail, expr)
         }
-        client::Error::Unavailable { .. } => {
+        client::Error::Unavailable { .. } if may_be_logged(&error) => {
             anyhow::Error::new(error).context(format!("the roll may have been logged; look in {url}/rolls"))
         }
         _ => error.into(),

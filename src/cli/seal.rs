@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 
 use super::checking::{print, printable};
-use super::seat::{SeatArgs, played, print_notices, read_file};
+use super::seat::{SeatArgs, WitnessArgs, played, print_notices, read_file};
 use crate::careful::{Entropy, SealedRoll, Secret};
 use crate::dice::Rounding;
 use crate::files;
@@ -41,6 +41,8 @@ pub struct Seal {
     secret: Option<PathBuf>,
     #[command(flatten)]
     seat: SeatArgs,
+    #[command(flatten)]
+    witnesses: WitnessArgs,
 }
 
 /// Open a sealed roll, so that everyone can check it
@@ -71,7 +73,7 @@ impl Seal {
         let secret =
             roll.secret(&pool, player.session().url().to_owned(), player.number(), Entropy(rand::random()));
         let (path, mut secret) = self.keep_secret(secret)?;
-        let sent = player.send(&secret.seal_command(Entropy(rand::random())));
+        let sent = self.witnesses.send(&mut player, &secret.seal_command(Entropy(rand::random())));
         let sent = sent.with_context(|| {
             format!("the roll is not finished; repeat it with --secret {}", path.display())
         })?;
@@ -118,7 +120,8 @@ impl Reveal {
     fn reveal(&self) -> Result<()> {
         let secret = read_secret(&self.secret)?;
         let command = secret.reveal_command(Entropy(rand::random()))?;
-        let sent = self.seat.attach(self.session.as_ref().unwrap_or(&secret.session))?.send(&command)?;
+        let mut player = self.seat.attach(self.session.as_ref().unwrap_or(&secret.session))?;
+        let sent = WitnessArgs::default().send(&mut player, &command)?;
         print_notices(&sent);
         story::tell(&sent.verified.entry.event, &Names::new())
             .iter()

@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
+use serde_json::Value;
 
 use super::INVALID;
 use super::checking::{KeyArgs, describe, fault_in, open_file, printable};
-use crate::client::{Error, Player, PlayerKey, Sent, Session};
-use crate::kernel::audit::{VerifierKey, read_text};
+use crate::client::{Command, Error, Player, PlayerKey, Sent, Session};
+use crate::kernel::audit::{VerifierKey, read_text, story};
+use crate::kernel::game::Names;
+use crate::proof::WitnessKey;
 
 const TOKEN_VARIABLE: &str = "ASTRAGAL_TOKEN";
 
@@ -21,6 +25,10 @@ pub struct TokenArgs {
 }
 
 impl TokenArgs {
+    pub fn of(token_file: Option<impl AsRef<Path>>) -> Self {
+        Self { token_file: token_file.map(|path| path.as_ref().to_owned()) }
+    }
+
     fn read(&self) -> Result<Option<String>> {
         let token = match &self.token_file {
             Some(path) => Some(read_file(path)?),
@@ -32,6 +40,15 @@ impl TokenArgs {
     pub fn session(&self, url: &str, key: Option<VerifierKey>) -> Result<Session> {
         let session = self.read()?.into_iter().fold(Session::at(url)?, Session::with_token);
         Ok(key.into_iter().fold(session, Session::with_key))
+    }
+
+    /// The same, for what only a member may do.
+    pub fn member_session(&self, url: &str, key: Option<VerifierKey>) -> Result<Session> {
+        let session = self.session(url, key)?;
+        if self.read()?.is_none() {
+            bail!("playing needs your token: set {TOKEN_VARIABLE}, or give --token-file");
+        }
+        Ok(session)
     }
 }
 
@@ -56,13 +73,42 @@ impl SeatArgs {
 
     /// All that taking the seat needs, with nothing sent yet. `token_file` overrides the flags' token.
     pub fn credentials(&self, url: &str, token_file: Option<&Path>) -> Result<(Session, Option<PlayerKey>)> {
-        let token =
-            TokenArgs { token_file: token_file.or(self.token.token_file.as_deref()).map(Path::to_owned) };
-        let session = token.session(url, self.key.pinned()?)?;
-        if token.read()?.is_none() {
-            bail!("playing needs your token: set {TOKEN_VARIABLE}, or give --token-file");
-        }
+        let token = TokenArgs::of(token_file.or(self.token.token_file.as_deref()));
+        let session = token.member_session(url, self.key.pinned()?)?;
         Ok((session, self.signing_key.as_deref().map(read_player_key).transpose()?))
+    }
+}
+
+/// How a command meets its witnesses.
+#[derive(Default, clap::Args)]
+pub struct WitnessArgs {
+    /// The key of your own running `astragal witness`. It and every other witness present then take part
+    #[arg(long, value_name = "KEY")]
+    witness: Option<WitnessKey>,
+    /// Give up on an absent witness after this long [default: wait until it is back]
+    #[arg(long, value_name = "SECONDS")]
+    wait: Option<u64>,
+}
+
+impl WitnessArgs {
+    pub fn send(&self, player: &mut Player, command: &Command) -> Result<Sent, Error> {
+        let command = self.witness.into_iter().fold(command.clone(), Command::with_witness);
+        let (started, mut told) = (Instant::now(), None);
+        player.send_patiently(&command, |problem| {
+            let keys = problem.fact("keys").and_then(Value::as_array).into_iter().flatten();
+            let keys = keys.filter_map(Value::as_str).collect::<Vec<_>>().join(" and ");
+            let fate = match problem.fact("pledged") {
+                Some(Value::Bool(true)) => {
+                    "this command is pledged, and will be logged even if you stop waiting"
+                }
+                _ => "nothing is logged yet",
+            };
+            let note = format!("note: waiting for the witness {}; {fate}", printable(&keys));
+            if told.replace(note.clone()).as_ref() != Some(&note) {
+                eprintln!("{note}");
+            }
+            self.wait.is_none_or(|seconds| started.elapsed().as_secs() < seconds)
+        })
     }
 }
 
@@ -72,6 +118,13 @@ pub fn read_player_key(path: &Path) -> Result<PlayerKey> {
 
 pub fn read_file(path: &Path) -> Result<String> {
     read_text(open_file(path)?).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Whether a command that failed may be in the log all the same, or may yet come to be.
+pub fn may_be_logged(error: &Error) -> bool {
+    let Error::Unavailable { problem, .. } = error else { return false };
+    !error.awaits_witness()
+        || problem.as_ref().is_some_and(|problem| problem.fact("pledged") == Some(&true.into()))
 }
 
 /// Exits like a failed check if the server cheated. Other errors are left to the caller.
@@ -89,6 +142,10 @@ pub fn played(result: Result<()>) -> Result<ExitCode> {
 pub fn print_notices(sent: &Sent) {
     if sent.repeated {
         eprintln!("note: this command was logged earlier, as event {}", sent.verified.seq());
+    }
+    let event = &sent.verified.entry.event;
+    if let Some(words) = event.witnessed().and(story::witnesses(event, &Names::new())) {
+        eprintln!("note: {}", printable(&words));
     }
     sent.receipt.notices().iter().for_each(|notice| eprintln!("note: {}", printable(&notice.message)));
     sent.warnings.iter().for_each(|warning| eprintln!("warning: {}", warning.message));

@@ -7,9 +7,9 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::checking::{print, printable};
-use super::seat::{SeatArgs, played, print_notices, read_file};
+use super::seat::{SeatArgs, WitnessArgs, may_be_logged, played, print_notices, read_file};
 use crate::api::{DryRun, Issued};
-use crate::client::{Command, Error};
+use crate::client::Command;
 use crate::files::create_secret;
 
 /// Send any command to a session, and print its verified receipt
@@ -36,6 +36,8 @@ pub struct SendCommand {
     secrets_file: Option<PathBuf>,
     #[command(flatten)]
     seat: SeatArgs,
+    #[command(flatten)]
+    witnesses: WitnessArgs,
 }
 
 impl SendCommand {
@@ -64,8 +66,8 @@ fn send(args: &SendCommand) -> Result<()> {
         print(&serde_json::to_string(&DryRun { dry_run, command, notices })?);
         return Ok(());
     }
-    let sent = player.send(&command).inspect_err(|error| {
-        if matches!(error, Error::Unavailable { .. }) {
+    let sent = args.witnesses.send(&mut player, &command).inspect_err(|error| {
+        if may_be_logged(error) {
             eprintln!(
                 "note: it may have been logged; send it again with --idempotency-key {}",
                 command.key()

@@ -1,7 +1,8 @@
 //! An HTTP client that takes nothing on trust.
 //!
 //! A [`Server`] opens sessions, a [`Session`] reads one, and a [`Player`] sends it commands. The player holds
-//! the server's commitments before it shows a client seed, and verifies every receipt. All calls block.
+//! the server's commitments before it shows a client seed, and verifies every receipt. A [`Witness`] keeps
+//! the server from choosing the dice. All calls block.
 //!
 //! ```no_run
 //! use astragal::client::{Command, Server, Session};
@@ -20,6 +21,7 @@ mod player;
 mod server;
 mod session;
 mod transport;
+mod witness;
 
 pub use feed::Feed;
 pub use player::{Player, Sent};
@@ -27,6 +29,7 @@ pub use server::{Opened, Server};
 pub use session::{Page, Session};
 #[cfg(feature = "server")]
 pub(crate) use transport::{Transport, agent_for, is_local};
+pub use witness::{Attendance, Witness};
 
-pub use crate::api::Problem;
+pub use crate::api::{Problem, RequiredWitness, Witnesses};
 pub use crate::careful::{Command, Error, PlayerKey};

@@ -5,14 +5,16 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::transport::read_body;
-use super::{Command, Error, PlayerKey, Session};
+use super::{Command, Error, PlayerKey, Problem, Session};
 use crate::api::{DryRun, Issued, Me};
 use crate::careful::{Accepted, Request, Seat, Sending, parse_reply};
 use crate::kernel::audit::{Receipt, Verified};
 use crate::kernel::game::{Actor, Notice};
+use crate::proof::WitnessKey;
 
 /// After a silence this long, the server may have been taken back in time without the player noticing.
 const LONG_SILENCE: Duration = Duration::from_secs(10);
+const WITNESS_PAUSE: Duration = Duration::from_secs(1);
 
 /// A member of a session. It needs `&mut` to send, because only one draw may be in flight.
 #[derive(Debug)]
@@ -33,8 +35,8 @@ pub struct Sent {
     pub verified: Verified,
     /// The key had been used before, so this is that first event, and nothing new was logged.
     pub repeated: bool,
-    /// What the player should know: `nonce-moved`, `chain-replaced`, `seed-unchecked` or `reading-unchecked`. The
-    /// server's own notices are in the receipt.
+    /// What the player should know: `nonce-moved`, `chain-replaced`, `seed-unchecked`, `reading-unchecked`,
+    /// `required-changed` or `witness-missed`. The server's own notices are in the receipt.
     pub warnings: Vec<Notice>,
     /// The new secret after `replace_token`. If it is this player's own, it is in use already.
     pub token: Option<String>,
@@ -56,14 +58,17 @@ impl Player {
         number: Actor,
         key: Option<PlayerKey>,
         note: &str,
+        required: Option<Vec<WitnessKey>>,
     ) -> Result<Self, Error> {
         let mut seat = Seat::new(session.key()?, number, key);
+        seat.set_required(required);
         seat.catch_up(1, &[note.to_owned()]).map(|()| Self { session, seat, latest: None })
     }
 
     pub(super) fn attached(session: Session, key: Option<PlayerKey>) -> Result<Self, Error> {
         let me: Me = session.transport.get_json("/me", &[])?;
         let mut seat = Seat::new(session.key()?, me.player, key);
+        seat.set_required(me.required);
         seat.catch_up(me.nonce, &me.commitments).map(|()| Self { session, seat, latest: None })
     }
 
@@ -77,6 +82,11 @@ impl Player {
         self.seat.player
     }
 
+    /// The witnesses that the session required when this player last heard. Each command pins them.
+    pub fn required(&self) -> &[WitnessKey] {
+        self.seat.required().unwrap_or_default()
+    }
+
     /// The secret with which [`Session::attach`] returns to this seat.
     pub fn token(&self) -> &str {
         self.session.transport.token.as_deref().unwrap_or_default()
@@ -84,18 +94,29 @@ impl Player {
 
     /// Asks what would be logged. Gives the resolved command and the notices, or the refusal. Nothing is drawn.
     pub fn dry_run(&self, command: &Command) -> Result<(Value, Vec<Notice>), Error> {
-        let DryRun { command, notices, .. } = parse_reply(&self.post(&self.seat.dry_run(command)?)?.body)?;
+        let reply = self.post(&self.seat.dry_run(command)?, &mut self.few_retries())?;
+        let DryRun { command, notices, .. } = parse_reply(&reply.body)?;
         Ok((command, notices))
     }
 
-    /// Logs a command, and verifies that its receipt is for this very command, seed and promised chain.
+    /// Logs a command, and verifies that its receipt is for this very command, seed, promised chain and witnesses.
     pub fn send(&mut self, command: &Command) -> Result<Sent, Error> {
+        self.send_patiently(command, self.few_retries())
+    }
+
+    /// Like [`Player::send`], but waits for a witness who is away or late for as long as `keeps_waiting` says so.
+    /// That is asked after each of the server's refusals, whose fact `keys` names the witnesses.
+    pub fn send_patiently(
+        &mut self,
+        command: &Command,
+        mut keeps_waiting: impl FnMut(&Problem) -> bool,
+    ) -> Result<Sent, Error> {
         let mut sending = Sending::new(&self.seat, command.clone())?;
         if self.latest.as_ref().is_some_and(|(_, at)| at.elapsed() > LONG_SILENCE) {
             self.show_latest_checkpoint();
         }
         let reply = loop {
-            match self.post(&sending.request(&self.seat)?) {
+            match self.post(&sending.request(&self.seat)?, &mut keeps_waiting) {
                 Err(Error::Refused(problem)) => {
                     sending.require_stale_pin(problem)?;
                     self.show_latest_checkpoint();
@@ -120,17 +141,38 @@ impl Player {
         Ok(Sent { receipt, verified, repeated, warnings, token, invite, read_token })
     }
 
-    fn post(&self, request: &Request) -> Result<Reply, Error> {
+    fn few_retries(&self) -> impl FnMut(&Problem) -> bool + use<> {
+        let mut retries = 0..self.session.transport.retries;
+        move |_| retries.next().is_some()
+    }
+
+    fn post(
+        &self,
+        request: &Request,
+        keeps_waiting: &mut impl FnMut(&Problem) -> bool,
+    ) -> Result<Reply, Error> {
         let (transport, mut attempts) = (&self.session.transport, 0);
-        transport.retrying(|| {
+        let mut attempt = || {
             attempts += 1;
             if attempts > 1 {
                 self.show_latest_checkpoint();
             }
-            let response = transport.post("/commands", &request.headers, request.body.as_bytes())?;
+            let response = match transport.post("/commands", &request.headers, request.body.as_bytes()) {
+                // The server is well, so this uses up none of the transport's retries.
+                Err(error) if error.awaits_witness() => return Ok(Err(error)),
+                response => response?,
+            };
             let replayed = attempts == 1 && response.headers().contains_key("Idempotent-Replayed");
-            Ok(Reply { body: read_body(response)?, replayed })
-        })
+            Ok(Ok(Reply { body: read_body(response)?, replayed }))
+        };
+        loop {
+            match transport.retrying(&mut attempt)? {
+                Err(Error::Unavailable { problem: Some(problem), .. }) if keeps_waiting(&problem) => {
+                    std::thread::sleep(WITNESS_PAUSE);
+                }
+                settled => return settled,
+            }
+        }
     }
 
     /// Lets a server that has lost events find that out before it spends a link again. A failure here is left for

@@ -74,7 +74,7 @@ impl Server {
         self.key()?;
         let created: Created = self.transport.enter("/v1/sessions", &options)?;
         let session = Session::new(self.clone(), created.session).with_token(created.token);
-        let host = Player::seated(session, created.player, key, &created.commitment)?;
+        let host = Player::seated(session, created.player, key, &created.commitment, created.required)?;
         Ok(Opened { host, invite: created.invite, read_token: created.read_token })
     }
 

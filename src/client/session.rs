@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::transport::Transport;
 use super::{Error, Feed, Player, PlayerKey, Server};
-use crate::api::{CheckpointFound, Consistency, EventPage, Joined};
+use crate::api::{CheckpointFound, Consistency, EventPage, Joined, Witnesses};
 use crate::careful::SessionKey;
 use crate::kernel::audit::{Entry, Fault, Receipt, Verified, VerifierKey};
 use crate::kernel::{EventTokens, SessionId};
@@ -96,7 +96,8 @@ impl Session {
         let request =
             json!({"name": name, "invite": invite, "public_key": key.as_ref().map(PlayerKey::public_key)});
         let joined: Joined = self.transport.enter("/players", &request)?;
-        Player::seated(self.clone().with_token(joined.token), joined.player, key, &joined.commitment)
+        let session = self.clone().with_token(joined.token);
+        Player::seated(session, joined.player, key, &joined.commitment, joined.required)
     }
 
     /// Returns to the seat of the token given to [`Session::with_token`]. `key` is the one it joined with, if any.
@@ -117,6 +118,11 @@ impl Session {
     /// The rolls that fit a query of `player`, `for`, `label`, `order`, `from` and `limit`.
     pub fn rolls(&self, query: &[(&str, &str)]) -> Result<Page, Error> {
         self.transport.get_json("/rolls", query)
+    }
+
+    /// The witnesses who are required, and those whom the server says are present.
+    pub fn witnesses(&self) -> Result<Witnesses, Error> {
+        self.transport.get_json("/witnesses", &[])
     }
 
     /// Every event from number `from` on, as it happens.

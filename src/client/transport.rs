@@ -141,7 +141,8 @@ fn accepted(answer: Result<Response<Body>, ureq::Error>) -> Result<Response<Body
     let problem = read_up_to(MAX_PROBLEM_BYTES, response).and_then(|body| parse_reply::<Problem>(&body));
     Err(match (status.is_server_error() || matches!(status.as_u16(), 408 | 429), problem) {
         (true, problem) => Error::Unavailable {
-            cause: problem.map_or_else(|_| status.to_string(), |problem| problem.to_string()),
+            cause: problem.as_ref().map_or_else(|_| status.to_string(), Problem::to_string),
+            problem: problem.ok().map(Box::new),
             retry_after: seconds.map(Duration::from_secs),
         },
         (false, Ok(problem)) => Error::Refused(problem),

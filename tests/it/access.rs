@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use crate::harness::{Server, Table, get, post, request};
 
+const ZEROS: &str = "0000000000000000000000000000000000000000000000000000000000000000";
+
 /// The method and path of every route below a session, from the server's own OpenAPI document.
 pub fn session_routes(server: &Server) -> Vec<(String, String, Value)> {
     let document = get(&format!("{}/openapi.json", server.url)).ok();
@@ -12,6 +14,8 @@ pub fn session_routes(server: &Server) -> Vec<(String, String, Value)> {
         let Some(path) = path.strip_prefix("/v1/sessions/{id}") else { continue };
         let query = match path {
             "/consistency" => "?from=1",
+            "/witnesses/answers" => &format!("?challenge={}", &ZEROS[..32]),
+            "/witnesses/news" => &format!("?key={ZEROS}&size=0"),
             "/factory/frames" => "?x1=0&y1=0&x2=1&y2=1",
             _ => "",
         };
@@ -36,9 +40,14 @@ fn strangers(server: &Server, host: &Table) -> [Option<String>; 4] {
 }
 
 pub fn try_route(table: &Table, method: &str, path: &str, bearer: Option<&str>) -> crate::harness::Reply {
+    let signature = format!("{}==", "A".repeat(86));
     let body = match path {
         "/players" => json!({"name": "eve", "invite": "invite_00"}),
         "/commands" => json!({"type": "roll", "expr": "1d6"}),
+        "/witnesses" => json!({"challenge": ZEROS[..32], "key": ZEROS, "signature": signature, "size": 0}),
+        _ if path.starts_with("/witnesses/answers") => {
+            json!({"pledge": 0, "key": ZEROS, "lost": 0, "signature": signature, "proofs": []})
+        }
         _ => json!({"x": 0, "y": 0}),
     };
     let headers: Vec<_> = bearer.map(|bearer| ("authorization", bearer)).into_iter().collect();
@@ -73,6 +82,9 @@ fn a_stranger_reads_an_unlisted_session_but_no_route_lets_one_write() {
             let reply = try_route(&host, &method, &path, bearer.as_deref());
             match (path.as_str(), operation["security"] == json!([{"token": []}])) {
                 ("/players", _) => drop(reply.refused(403, "bad_invite")),
+                (path, _) if path.starts_with("/witnesses/answers") => {
+                    drop(reply.refused(409, "no_challenge"))
+                }
                 (_, true) => drop(reply.refused(401, "unauthorized")),
                 _ => assert!(method == "GET" && reply.status == host.get(&path).status, "{method} {path}"),
             }

@@ -6,12 +6,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::bots::discord;
 use crate::bots::forum::{API_KEY, SECRET, Scene};
-use crate::harness::{Ran, Reply, Table, astragal, get, must, post, run};
+use crate::harness::{Ran, Reply, Table, WitnessProgram, astragal, eventually, get, must, post, run};
 use crate::sharing::token_of;
 
 /// What one shared roll shows.
@@ -275,4 +276,59 @@ fn send_keeps_new_secrets_in_a_file_of_their_own_and_verify_names_one_in_a_recei
         let verdict = verify(&host.send(command).text);
         assert!(verdict.contains(warning) && !verdict.contains("does not know"), "{verdict}");
     }
+}
+
+/// What a receipt's text holds, with the bytes of its event.
+fn with_raw(reply: Reply) -> String {
+    let raw = reply.json["event"]["raw"].as_str().map(|raw| BASE64_STANDARD.decode(raw).unwrap());
+    everything_in(reply) + &String::from_utf8_lossy(&raw.unwrap_or_default())
+}
+
+#[test]
+fn a_witnessed_roll_shows_no_other_command_of_its_pledge() {
+    let server = crate::harness::Server::start();
+    let host = server.table_with(json!({"name": "Hush-hush", "host": "ana", "visibility": "private"}));
+    let (neighbour, seat) = (host.join("Bystander"), host.join("Watcher"));
+    let witness = WitnessProgram::required(&host, &seat);
+    let roll = |seat: &Table, name: &str| {
+        let command = json!({"type": "roll", "expr": "1d20", "label": format!("{name}-label"), "client_seed": format!("{name}-seed")});
+        seat.send_once(&format!("{name}-key-{}", rand::random::<u64>()), command)
+    };
+    let pledge_of = |reply: &Reply| reply.json["witnessed"]["pledge"].as_u64().unwrap();
+    let (shown, others) = eventually("two players' rolls share a pledge", || {
+        std::thread::scope(|scope| {
+            let others: Vec<_> = (0..8).map(|_| scope.spawn(|| roll(&neighbour, "neighbour"))).collect();
+            let shown = roll(&host, "shown");
+            let others: Vec<_> = others.into_iter().map(|other| other.join().unwrap()).collect();
+            others.iter().any(|other| pledge_of(other) == pledge_of(&shown)).then_some((shown, others))
+        })
+    });
+
+    let (receipt, pledge) = (shown.json.clone(), pledge_of(&shown));
+    let by_link = |seq: &Value, format: &str| {
+        get(&format!("{}/events/{seq}?format={format}&token={}", host.url, token_of(&receipt)))
+    };
+    let mut places = vec![with_raw(shown), with_raw(get(&text(&receipt["url"])))];
+    places.extend(
+        ["json", "markdown", "html"].map(|format| with_raw(by_link(&receipt["event"]["seq"], format))),
+    );
+    let key = fs::read_to_string(witness.data().join("witness.key")).unwrap();
+    let mut secrets = vec![
+        "neighbour-".to_owned(),
+        "Bystander".into(),
+        key.trim()[key.len() - 30..].into(),
+        seat.token.clone(),
+    ];
+    secrets.extend(others.iter().map(|other| text(&other.json["event"]["draw"]["link"])));
+    for place in &places {
+        assert!(place.contains("shown-label"), "{place}");
+        secrets.iter().for_each(|secret| assert!(!place.contains(secret), "{secret} is in {place}"));
+    }
+    by_link(&json!(pledge), "json").refused(404, "no_session");
+    for path in ["/witnesses".to_owned(), format!("/witnesses/news?key={}&size=0", witness.key)] {
+        host.with_token(token_of(&receipt)).get(&path).refused(404, "no_session");
+    }
+    // What the witness says and keeps holds no command, no token, and its key in one place only.
+    let kept = witness.output() + &files_in(&witness.data().join(format!("memory-{}", &witness.key[..8])));
+    secrets.iter().for_each(|secret| assert!(!kept.contains(secret), "{secret} is in {kept}"));
 }

@@ -38,3 +38,4 @@ mod sharing;
 mod sizes;
 mod snapshot_tags;
 mod watch;
+mod witnessing;

@@ -11,32 +11,33 @@ use crate::client::Session;
 use crate::kernel::audit::{Fault, Record, Records};
 use crate::proof::Hash;
 
-/// Writes a new folder beside the mirror. If the fault is a fork, it learns the event at which the logs part.
-pub fn save(
-    mirror: &Path,
+/// Fills a folder from [`new_folder`]. If the fault is a fork, it learns from the mirror where the logs part.
+pub fn fill(
+    folder: &Path,
+    mirror: Option<&Path>,
     session: &Session,
     fault: &mut Fault,
     kept: Option<&str>,
     offered: Option<&str>,
-) -> Result<PathBuf> {
-    let folder = new_folder(mirror)?;
+) -> Result<()> {
     for (name, note) in [("kept.checkpoint", kept), ("offered.checkpoint", offered)] {
         note.map(|note| fs::write(folder.join(name), note)).transpose()?;
     }
     fs::write(folder.join("server.pub"), format!("{}\n", session.server().key()?))?;
     let theirs = folder.join("server.jsonl");
     let downloaded = download(session, &theirs);
-    if let Some(seq) = parting(mirror, &theirs) {
+    if let Some(seq) = mirror.and_then(|mirror| parting(mirror, &theirs)) {
         fault.seq = Some(seq);
     }
     fs::write(folder.join("reason.txt"), describe(fault) + "\n")?;
-    downloaded.map(|()| folder)
+    downloaded
 }
 
-fn new_folder(mirror: &Path) -> io::Result<PathBuf> {
+/// Makes `NAME.evidence-1`, or the next number that is free.
+pub fn new_folder(name: &Path) -> io::Result<PathBuf> {
     let mut number = 1;
     loop {
-        let folder = mirror.with_added_extension(format!("evidence-{number}"));
+        let folder = name.with_added_extension(format!("evidence-{number}"));
         match fs::create_dir(&folder) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
             made => return made.map(|()| folder),

@@ -2,7 +2,7 @@
 //!
 //! It asks for checkpoints instead of following the feed, because a log can be rewritten without growing.
 
-mod evidence;
+pub mod evidence;
 mod mirror;
 
 use std::path::{Path, PathBuf};
@@ -74,7 +74,11 @@ fn watch(args: &Watch) -> Result<()> {
     let Watcher { session, mirror, checkpoint, offered, .. } = watcher;
     drop(mirror);
     let Some(mut fault) = error.chain().find_map(fault_in).cloned() else { return Err(error) };
-    match evidence::save(&path, &session, &mut fault, checkpoint.as_deref(), offered.as_deref()) {
+    let saved = evidence::new_folder(&path).map_err(Into::into).and_then(|folder| {
+        let (kept, offered) = (checkpoint.as_deref(), offered.as_deref());
+        evidence::fill(&folder, Some(&path), &session, &mut fault, kept, offered).map(|()| folder)
+    });
+    match saved {
         Ok(folder) => eprintln!("the evidence is in {}, beside the mirror", folder.display()),
         Err(error) => eprintln!("error: not all the evidence was saved; keep the mirror: {error:#}"),
     }
@@ -196,7 +200,7 @@ impl<'a> Watcher<'a> {
     fn patiently<T>(&mut self, call: impl Fn(&Session) -> Result<T, Error>) -> Result<T, Error> {
         loop {
             match call(&self.session) {
-                Err(Error::Unavailable { cause, retry_after }) if !self.args.once => {
+                Err(Error::Unavailable { cause, retry_after, .. }) if !self.args.once => {
                     if !std::mem::replace(&mut self.unreachable, true) {
                         eprintln!("waiting for the server: {}", super::checking::printable(&cause));
                     }

@@ -6,6 +6,7 @@ use actix_web::http::header::{CACHE_CONTROL, HeaderValue, REFERRER_POLICY, X_CON
 use actix_web::middleware::Next;
 
 use super::caller::{Site, address, bearer_token};
+use super::routes::is_awaited_answer;
 
 pub async fn admit(
     site: Site,
@@ -15,8 +16,8 @@ pub async fn admit(
     // A server that is only busy must not be restarted for failing its health check.
     let is_probe = matches!(request.path(), "/healthz" | "/readyz");
     let caller = request.request();
-    let permit =
-        (!is_probe).then(|| site.limits.admit(address(caller, &site.settings), bearer_token(caller)));
+    let is_limited = !is_probe && !is_awaited_answer(&site, caller);
+    let permit = is_limited.then(|| site.limits.admit(address(caller, &site.settings), bearer_token(caller)));
     let mut response = match permit.transpose() {
         Ok(_under_way) => next.call(request).await?,
         Err(problem) => request.error_response(problem),

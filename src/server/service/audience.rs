@@ -135,7 +135,7 @@ fn write_message(chunk: &mut Vec<u8>, heading: &str, data: &impl Serialize) {
 }
 
 /// Half of the places are kept for members, so that spectators cannot crowd them out.
-fn check_room(open: usize, limit: usize, viewer: Viewer, what: &str) -> Result<(), Problem> {
+pub fn check_room(open: usize, limit: usize, viewer: Viewer, what: &str) -> Result<(), Problem> {
     let detail = match viewer {
         Viewer::Player(_) if open >= limit => format!("this session has its {limit} {what} open; close one"),
         Viewer::Public if open >= limit / 2 => {

@@ -11,10 +11,13 @@ use super::history::History;
 use super::loaded::{Durable, Loaded};
 use super::priority;
 use super::readers::Account;
+use super::witnesses::{Place, Wait};
 use crate::api::{DryRun, Issued, Join, Joined, Problem};
 use crate::kernel::audit::Evidence;
 use crate::kernel::game::{Actor, HOST, Viewer};
-use crate::kernel::{Accepted, Bearer, Command, EventTokens, Key, SessionCommand, Submission, Visibility};
+use crate::kernel::{
+    Accepted, Bearer, Command, Decision, EventTokens, Key, SessionCommand, Submission, Visibility,
+};
 use crate::proof::encoding::tagged::Sparse;
 use crate::server::store::{Store, StoreError};
 
@@ -44,6 +47,7 @@ pub enum Verdict {
     Repeated(u64, Grants),
     DryRun(DryRun),
     Joined(Joined),
+    Waits(Wait),
 }
 
 /// A verdict that may be shown.
@@ -74,7 +78,7 @@ pub struct Grants {
 }
 
 impl Loaded {
-    /// Runs the clock, then decides the first jobs, at least one. The caller stores what that wrote.
+    /// Settles any pledge that is due, runs the clock, then decides the first jobs, at least one. The caller stores what that wrote.
     pub fn run_batch(
         &mut self,
         jobs: &[Job],
@@ -82,11 +86,13 @@ impl Loaded {
         store: &dyn Store,
         has_quota: bool,
     ) -> Vec<Result<Verdict, Problem>> {
+        self.forget_settled();
         self.restore_if_due(now.unix_ms());
         self.read_clock(now);
+        self.hear_witnesses(now.uptime);
         if self.clock_due().is_some_and(|due| due <= self.clock.now()) {
             let (started, is_watched) = (Instant::now(), self.is_watched());
-            block_in_place(|| self.clock.run(&mut self.author, is_watched));
+            block_in_place(|| self.clock.run(&mut self.author, is_watched, self.witnessing.present()));
             self.quota.charge(started.elapsed());
             self.cache.work += started.elapsed();
         }
@@ -145,11 +151,15 @@ impl Loaded {
         let started = Instant::now();
         let mut verdicts = Vec::with_capacity(jobs.len());
         for job in jobs {
-            verdicts.push(self.decide_job(job, &stored_keys, has_quota));
+            verdicts.push(match self.decide_job(job, &stored_keys, has_quota) {
+                Err(problem) if problem.code == "awaiting_witness" => Ok(Verdict::Waits(Wait::Behind)),
+                verdict => verdict,
+            });
             if started.elapsed() >= time {
                 break;
             }
         }
+        self.author.write_pledge();
         verdicts
     }
 
@@ -168,6 +178,7 @@ impl Loaded {
             }
             Verdict::DryRun(dry_run) => Answer::DryRun(dry_run),
             Verdict::Joined(joined) => Answer::Joined(joined),
+            Verdict::Waits(_) => unreachable!("a job that waits is not answered yet"),
         }
     }
 
@@ -191,6 +202,10 @@ impl Loaded {
                 self.session().check_signature(actor, submission)?;
                 if let Some(seq) = self.first_use(actor, submission, stored_keys)? {
                     return Ok(Verdict::Repeated(seq, self.grants(actor, seq, submission)));
+                }
+                let key = submission.key.as_ref().filter(|_| !submission.is_dry_run());
+                if key.is_some_and(|key| self.author.pledged(actor, key).is_some()) {
+                    return Ok(Verdict::Waits(Wait::Retry));
                 }
                 // The host of a session that is over its quota can still close it.
                 if has_quota && submission.name != "close_session" {
@@ -238,7 +253,23 @@ impl Loaded {
                 notices,
             }));
         }
-        let accepted = self.author.submit(actor, submission, now)?;
+        self.check_own_witness(actor, submission)?;
+        let was_pledged = self.session().pledge().is_some();
+        let accepted = match self.author.decide(actor, submission, self.witnessing.present(), now)? {
+            Decision::Logged(accepted) => accepted,
+            Decision::Later => return Ok(Verdict::Waits(Wait::Behind)),
+            Decision::Pledged(index) => {
+                self.note_pledged(index, submission.is_quick());
+                return Ok(Verdict::Waits(Wait::Pledged(Place {
+                    pledge: self.session().size,
+                    index,
+                    actor,
+                })));
+            }
+        };
+        if was_pledged {
+            self.collect_settled();
+        }
         if let Some(key) = &submission.key {
             self.cache.add_key(key.fingerprint(actor), accepted.seq);
         }
@@ -273,7 +304,7 @@ impl Loaded {
         (self.session().opening.visibility == Visibility::Private).then(|| self.author.secrets().read_token())
     }
 
-    fn grants(&self, actor: Actor, seq: u64, submission: &Submission) -> Grants {
+    pub fn grants(&self, actor: Actor, seq: u64, submission: &Submission) -> Grants {
         Grants { actor, issued: self.issued_by(seq, submission), event_tokens: self.event_tokens() }
     }
 

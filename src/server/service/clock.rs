@@ -4,12 +4,15 @@
 //! it. The session then measures time by the server's uptime, from where its log stands. Ticks and timers go on at
 //! their true speed, and every event still meets the rules. While neither runs, time stands still, so the system's
 //! clock catches up.
+//!
+//! Timers are held while nothing can be drawn: a required witness is away, or a pledge is open. Each then runs out
+//! that much later. It does not start again, or a player could stall a draw to gain a whole turn.
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
 
 use crate::kernel::game::Timer;
-use crate::kernel::{AnyGame, Author, Command, GAMES, MILLISECONDS_PER_TICK, Session};
+use crate::kernel::{AnyGame, Author, Command, GAMES, MILLISECONDS_PER_TICK, Session, Witness};
 
 /// How often a real-time game is run, and so how often its watchers hear of it.
 const STEP_MS: u64 = 100;
@@ -19,6 +22,8 @@ const TICKS_PER_MARK: u64 = 600;
 pub const RUN_AFTER_COMMAND_MS: u64 = 30_000;
 /// Long enough that a client which polls the view counts as watching.
 pub const RUN_AFTER_VIEW_MS: u64 = 5_000;
+/// A shorter hold moves no deadline, so a prompt witness changes no countdown.
+const SHORTEST_HOLD_MS: u64 = 500;
 /// Two clocks that differ by less are taken to agree.
 const TOLERANCE: Duration = Duration::from_secs(2);
 
@@ -60,13 +65,33 @@ pub struct Clock {
     wanted_until: u64,
     /// While a game ticks, the time that its ticks have reached.
     ticked_to: Option<u64>,
+    held_since: Option<u64>,
+    /// By each game's place in the list.
+    delays: [Delay; GAMES.len()],
+}
+
+/// How long the timer that the log has due at `of` was held.
+#[derive(Debug, Clone, Copy, Default)]
+struct Delay {
+    of: u64,
+    ms: u64,
 }
 
 impl Clock {
     pub fn new(session: &Session, now: Moment) -> Self {
         let time = now.unix.max(Duration::from_millis(session.time));
         let resumed_at = time.as_millis() as u64;
-        Self { time, uptime: now.uptime, lead_ms: 0, resumed_at, wanted_until: 0, ticked_to: None }
+        let (uptime, delays) = (now.uptime, Default::default());
+        Self {
+            time,
+            uptime,
+            lead_ms: 0,
+            resumed_at,
+            wanted_until: 0,
+            ticked_to: None,
+            held_since: None,
+            delays,
+        }
     }
 
     /// The session's time at the last reading.
@@ -93,7 +118,7 @@ impl Clock {
                 seconds = jump.as_secs(),
                 "the clock jumped ahead; this session's running timers start again, and no ticks are owed"
             );
-            self.resumed_at = self.now();
+            (self.resumed_at, self.delays) = (self.now(), Default::default());
             self.wanted_until += jump.as_millis() as u64;
             self.ticked_to = self.ticked_to.map(|ticked_to| ticked_to + jump.as_millis() as u64);
         }
@@ -120,31 +145,61 @@ impl Clock {
         self.wanted_until = self.wanted_until.max(self.now() + milliseconds);
     }
 
-    /// When a game's timer runs out, by the system's clock, which is the one that players have.
+    /// Holds the timers from the last reading on, or lets them run. Says whether a deadline may have changed.
+    pub fn hold(&mut self, session: &Session, is_held: bool) -> bool {
+        if is_held == self.held_since.is_some() {
+            return false;
+        }
+        let (now, resumed_at) = (self.now(), self.resumed_at);
+        if let Some(since) = std::mem::replace(&mut self.held_since, is_held.then_some(now)) {
+            for (game, delay) in GAMES.iter().zip(&mut self.delays) {
+                let Some(timer) = game.timer(&session.games) else { continue };
+                let started = timer.due_at.saturating_sub(timer.length_ms).max(resumed_at);
+                let held = now.saturating_sub(since.max(started));
+                if held >= SHORTEST_HOLD_MS {
+                    *delay = Delay { of: timer.due_at, ms: delay.ms_of(&timer) + held };
+                }
+            }
+        }
+        self.timers(session).next().is_some()
+    }
+
+    /// When a game's timer runs out, by the system's clock, which is the one that players have. There is no telling
+    /// while a witness is away.
     pub fn shown_deadline(&self, session: &Session, game: &dyn AnyGame) -> Option<u64> {
-        Some(self.timer(session, game)?.due_at.saturating_sub(self.lead_ms))
+        let is_known = self.held_since.is_none() || session.pledge().is_some();
+        Some(self.timer(session, game).filter(|_| is_known)?.due_at.saturating_sub(self.lead_ms))
     }
 
     /// When [`Clock::run`] next has something to do.
     pub fn next_due(&self, session: &Session, is_watched: bool) -> Option<u64> {
+        if session.pledge().is_some() {
+            return None;
+        }
         let ticks = match self.ticked_to {
             Some(ticked_to) => Some(ticked_to + STEP_MS),
             None => self.should_tick(session, is_watched).then(|| self.now()),
         };
-        ticks.into_iter().chain(self.timers(session).map(|timer| timer.due_at)).min()
+        let timers = self.timers(session).filter(|_| self.held_since.is_none());
+        ticks.into_iter().chain(timers.map(|timer| timer.due_at)).min()
     }
 
-    pub fn run(&mut self, author: &mut Author, is_watched: bool) {
+    /// No pledge may be open. A timer's command may leave one.
+    pub fn run(&mut self, author: &mut Author, is_watched: bool, present: &[Witness]) {
         if self.should_tick(author.session(), is_watched) {
             self.tick(author);
         } else {
             self.stop_ticking(author);
         }
-        for game in GAMES {
+        for game in GAMES.iter().filter(|_| self.held_since.is_none()) {
             if let Some(timer) =
                 self.timer(author.session(), *game).filter(|timer| timer.due_at <= self.now())
             {
-                self.submit(author, timer.command);
+                let decided = author.decide_as_server(timer.command, present, self.now());
+                decided.expect("a game accepts its own timer's command");
+                if author.write_pledge().is_some() {
+                    return;
+                }
             }
         }
     }
@@ -164,7 +219,8 @@ impl Clock {
 
     fn timer(&self, session: &Session, game: &dyn AnyGame) -> Option<Timer<Command>> {
         let timer = game.timer(&session.games).filter(|_| !session.closed)?;
-        Some(Timer { due_at: timer.due_at.max(self.resumed_at + timer.length_ms), ..timer })
+        let delay = self.delays[GAMES.iter().position(|listed| listed.name() == game.name())?].ms_of(&timer);
+        Some(Timer { due_at: timer.due_at.max(self.resumed_at + timer.length_ms) + delay, ..timer })
     }
 
     fn should_tick(&self, session: &Session, is_watched: bool) -> bool {
@@ -185,13 +241,15 @@ impl Clock {
 
     fn log_ticks(&self, author: &mut Author) {
         let (_, real_time) = author.session().real_time().expect("only a real-time game runs ahead");
-        self.submit(author, real_time.mark);
-    }
-
-    fn submit(&self, author: &mut Author, command: Command) {
         author
-            .submit_as_server(command, self.now())
-            .expect("a game accepts its own timer's command, and its mark");
+            .submit_as_server(real_time.mark, self.now())
+            .expect("a game accepts its mark, which draws nothing");
+    }
+}
+
+impl Delay {
+    fn ms_of(self, timer: &Timer<Command>) -> u64 {
+        if self.of == timer.due_at { self.ms } else { 0 }
     }
 }
 

@@ -156,11 +156,12 @@ impl Service {
 
 impl Loaded {
     fn created(&self) -> Result<Created, Problem> {
-        let Joined { player, token, commitment, .. } = self.credentials(HOST)?;
+        let Joined { player, token, commitment, required } = self.credentials(HOST)?;
         let (origin, invite) = (self.session().opening.origin.clone(), self.author.secrets().invite());
         Ok(Created {
             session: self.id,
             origin,
+            required,
             player,
             token,
             invite,

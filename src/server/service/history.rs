@@ -180,10 +180,15 @@ impl History {
 
     pub fn evidence(&mut self, seq: u64) -> Result<Evidence, Problem> {
         let (event, raw) = self.event(seq)?;
-        let proof = prove_inclusion(seq, self.size, |node| self.node(node))?;
+        let proof = self.inclusion_proof(seq)?;
         let (commitment, next_commitment) = self.commitments(&event)?;
         let (checkpoint, key) = (self.checkpoint.to_string(), self.key.verifier_text().to_owned());
         Ok(Evidence { event, raw, proof, checkpoint, key, commitment, next_commitment, notices: Vec::new() })
+    }
+
+    /// `seq` must be in the log.
+    pub(super) fn inclusion_proof(&mut self, seq: u64) -> Result<Vec<Hash>, StoreError> {
+        prove_inclusion(seq, self.size, |node| self.node(node))
     }
 
     /// Becomes the log as it stood after `size` events, which must be no more than it has.

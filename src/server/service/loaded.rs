@@ -16,6 +16,7 @@ use super::priority::Pace;
 use super::quota::Quota;
 use super::reads::Reads;
 use super::rollback::{RESTORED, Shown};
+use super::witnesses::Witnessing;
 use crate::api::Problem;
 use crate::kernel::audit::Evidence;
 use crate::kernel::game::{Actor, Viewer};
@@ -49,6 +50,7 @@ pub struct Loaded {
     pub lost_restore_at: Option<u64>,
     pub clock: Clock,
     pub audience: Audience,
+    pub witnessing: Witnessing,
     /// Pays for commands and ticks. Readers have their own, so none can use up the time that commands need.
     pub quota: Quota,
     /// What one command has lately cost.
@@ -141,6 +143,7 @@ impl Loaded {
             has_lost_history: false,
             lost_restore_at: None,
             audience: Audience::default(),
+            witnessing: Witnessing::default(),
             quota: Quota::default(),
             pace: Pace::default(),
             reads: None,
@@ -162,6 +165,7 @@ impl Loaded {
         if fresh.has_lost_history {
             // Its feeds end, and what was kept for its readers goes.
             (self.audience, self.reads, self.clock) = (Audience::default(), None, fresh.clock);
+            self.witnessing = Witnessing::default();
             self.lost_restore_at = self.lost_restore_at.max(fresh.lost_restore_at);
         }
         (self.author, self.head, self.cache) = (fresh.author, fresh.head, fresh.cache);
@@ -212,6 +216,11 @@ impl Loaded {
     /// When the clock next has something to do, in the session's time.
     pub fn clock_due(&self) -> Option<u64> {
         self.clock.next_due(self.session(), self.is_watched())
+    }
+
+    /// Whether anyone has a stream open.
+    pub fn is_followed(&self) -> bool {
+        !self.audience.is_empty() || self.witnessing.is_followed()
     }
 
     /// Whether anyone has a stream open on the game that runs in real time.
@@ -356,6 +365,14 @@ fn index(head: &mut Head, cache: &mut Cache, event: &Event, raw: &[u8]) {
 }
 
 impl Durable {
+    pub fn raw(&self, seq: u64) -> Option<&[u8]> {
+        Some(&self.events.get(seq.checked_sub(self.events[0].0.seq)? as usize)?.1)
+    }
+
+    pub fn node(&self, node: Node) -> Option<Hash> {
+        self.nodes.get(&node).copied()
+    }
+
     pub fn evidence(&self, accepted: Accepted) -> Evidence {
         let Accepted { seq, notices, commitment, next_commitment } = accepted;
         let first = self.events[0].0.seq;

@@ -21,6 +21,10 @@ pub struct Metrics {
     pub races_lost: IntCounter,
     pub sessions_loaded: IntGauge,
     pub feeds_open: IntGauge,
+    pub witnesses_connected: IntGauge,
+    pub pledges_open: IntGauge,
+    pub pledges: IntCounterVec,
+    pub pledge_seconds: Histogram,
 }
 
 impl Metrics {
@@ -35,6 +39,9 @@ impl Metrics {
         let commit_events =
             histogram("astragal_commit_batch_events", "Events that shared one commit.", &EVENTS);
         let commit_seconds = histogram("astragal_commit_seconds", "One commit, its sync included.", &SECONDS);
+        let pledges =
+            Opts::new("astragal_pledges_total", "Pledges settled, by result: `witnessed` or `missed`.");
+        let pledge_seconds = histogram("astragal_pledge_seconds", "From a pledge to its events.", &SECONDS);
 
         let registry = Registry::new();
         Self {
@@ -59,6 +66,19 @@ impl Metrics {
                 &registry,
                 IntGauge::new("astragal_feeds_open", "Open event feeds and frame streams."),
             ),
+            witnesses_connected: add(
+                &registry,
+                IntGauge::new(
+                    "astragal_witnesses_connected",
+                    "Streams on which a witness has proved its key.",
+                ),
+            ),
+            pledges_open: add(
+                &registry,
+                IntGauge::new("astragal_pledges_open", "Pledges that await witnesses."),
+            ),
+            pledges: add(&registry, IntCounterVec::new(pledges, &["result"])),
+            pledge_seconds: add(&registry, Histogram::with_opts(pledge_seconds)),
             registry,
         }
     }

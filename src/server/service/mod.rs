@@ -7,6 +7,7 @@
 //! | Path | Files |
 //! |---|---|
 //! | A command | `requests`, `registry`, `task`, `batch`, `loaded`, `committer` |
+//! | A command that has witnesses | The same, and `witnesses` between its pledge and its event |
 //! | A read | `reads`, `copy`, `readers`, then `history`, `views`, `rewind`, `sharing`, `export` or `feed` |
 
 mod audience;
@@ -35,6 +36,7 @@ mod rollback;
 mod sharing;
 mod task;
 mod views;
+mod witnesses;
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -80,6 +82,7 @@ struct Shared {
     metrics: Arc<Metrics>,
     committer: committer::Committer,
     registry: registry::Registry,
+    connections: witnesses::Connections,
     /// Where the sessions' tasks run. It must be multi-threaded, so that a slow one can hand over its thread.
     runtime: Handle,
     readers: readers::Readers,
@@ -95,6 +98,7 @@ impl Service {
         let shared = Arc::new(Shared {
             committer: committer::Committer::start(Arc::clone(&store), Arc::clone(&metrics)),
             registry: registry::Registry::default(),
+            connections: witnesses::Connections::default(),
             readers: readers::Readers::new(),
             listing: readers::Account::alone(),
             keeper: Arc::new(kept::Keeper::new(kept::BUDGET_BYTES)),

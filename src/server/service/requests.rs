@@ -100,7 +100,7 @@ impl Service {
         answer.await.map_err(|_| Problem::internal())?
     }
 
-    fn send(&self, session: SessionId, message: Message) -> Result<(), Problem> {
+    pub(super) fn send(&self, session: SessionId, message: Message) -> Result<(), Problem> {
         let start = |inbox| self.0.runtime.spawn(task::run(session, Arc::clone(&self.0), inbox));
         self.0.registry.send(session, Box::new(message), start)
     }

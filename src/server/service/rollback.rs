@@ -57,6 +57,7 @@ impl Loaded {
         if std::mem::take(&mut self.is_restore_due) {
             let after = self.session().restored_at.max(self.lost_restore_at).map_or(0, |time| time + 1);
             self.author.submit_as_server(RESTORED, now.max(after)).expect("an open session takes a restore");
+            self.collect_settled();
         }
     }
 }

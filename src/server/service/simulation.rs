@@ -134,7 +134,7 @@ impl Simulation {
     fn serve(&mut self, mut node: Loaded, requests: &[Request]) -> Option<Loaded> {
         let store: Arc<dyn Store> = self.store.clone();
         node.clock.read(node.author.session(), self.now);
-        node.clock.run(&mut node.author, true);
+        node.clock.run(&mut node.author, true, &[]);
         let job = |Request { actor, key, command }: &Request| {
             let submission = Submission::parse(command.to_string().as_bytes(), Some(key), None).unwrap();
             Job::Command { token: node.author.secrets().token(*actor), submission }

@@ -8,9 +8,10 @@ use tokio::task::{block_in_place, spawn_blocking};
 
 use super::Shared;
 use super::batch::{Answer, Job, Verdict};
-use super::clock::Moment;
+use super::clock::{Moment, uptime};
 use super::loaded::{Durable, Loaded};
 use super::metrics::Counted;
+use super::witnesses::{Asker, Checked, Waiting};
 use crate::api::Problem;
 use crate::kernel::{Session, SessionId};
 use crate::server::store::StoreError;
@@ -32,7 +33,9 @@ pub type Visit = Box<dyn FnOnce(Result<&mut Loaded, Problem>) + Send>;
 pub enum Message {
     Write(Job, Reply),
     Visit(Visit),
-    /// Another node may have written.
+    /// A witness's answer to the open pledge.
+    Answer(Checked),
+    /// Another node may have written, or a witness has left.
     Nudge,
 }
 
@@ -42,14 +45,15 @@ type Slot = Option<Box<Loaded>>;
 /// Ends when the session has left memory, or the server stops.
 pub async fn run(id: SessionId, shared: Arc<Shared>, mut inbox: mpsc::Receiver<Box<Message>>) {
     let (mut slot, mut used_at): (Slot, _) = (None, Instant::now());
+    let mut waiting = Waiting::default();
     loop {
         let mut messages = Vec::new();
-        let due_in = slot.as_ref().and_then(|loaded| next_wake(loaded, &shared));
+        let due_in = slot.as_ref().and_then(|loaded| next_wake(loaded, &waiting, &shared));
         let idle_in = shared.settings.idle_after.saturating_sub(used_at.elapsed());
         let receive = inbox.recv_many(&mut messages, MAX_MESSAGES_PER_STEP);
         match tokio::time::timeout(due_in.unwrap_or(idle_in), receive).await {
             Ok(0) => return Box::pin(finish(slot, &shared)).await,
-            Err(_) if due_in.is_none() && slot.as_ref().is_none_or(|loaded| loaded.audience.is_empty()) => {
+            Err(_) if due_in.is_none() && slot.as_ref().is_none_or(|loaded| !loaded.is_followed()) => {
                 slot = None;
             }
             _ => {
@@ -58,7 +62,7 @@ pub async fn run(id: SessionId, shared: Arc<Shared>, mut inbox: mpsc::Receiver<B
                     used_at = Instant::now();
                 }
                 // Boxed, so that a session at rest does not keep room for a step.
-                Box::pin(step(id, &mut slot, &shared, messages)).await;
+                Box::pin(step(id, &mut slot, &mut waiting, &shared, messages)).await;
             }
         }
         if slot.is_none() && shared.registry.retire(id, &inbox) {
@@ -68,9 +72,11 @@ pub async fn run(id: SessionId, shared: Arc<Shared>, mut inbox: mpsc::Receiver<B
 }
 
 /// How soon the session must wake even if no message comes.
-fn next_wake(loaded: &Loaded, shared: &Shared) -> Option<Duration> {
-    let due_in = loaded.clock_due().map(|due| loaded.clock.wait_until(due));
-    let poll = (due_in.is_some() || !loaded.audience.is_empty()).then_some(POLL);
+fn next_wake(loaded: &Loaded, waiting: &Waiting, shared: &Shared) -> Option<Duration> {
+    let for_witnesses = [loaded.witnessing.next_due(loaded.clock.uptime()), waiting.next_deadline(loaded)];
+    let for_witnesses = for_witnesses.into_iter().flatten().map(|due| due.saturating_sub(uptime()));
+    let due_in = for_witnesses.chain(loaded.clock_due().map(|due| loaded.clock.wait_until(due))).min();
+    let poll = (due_in.is_some() || loaded.is_followed()).then_some(POLL);
     match (loaded.in_doubt, shared.store.is_shared()) {
         (true, _) => poll,
         (false, true) => due_in.into_iter().chain(poll).min(),
@@ -81,26 +87,42 @@ fn next_wake(loaded: &Loaded, shared: &Shared) -> Option<Duration> {
 async fn step(
     id: SessionId,
     slot: &mut Slot,
+    waiting: &mut Waiting,
     shared: &Shared,
     messages: impl IntoIterator<Item = Box<Message>>,
 ) {
-    let (mut jobs, mut replies, mut visits) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut jobs, mut askers, mut visits) = (Vec::new(), Vec::new(), Vec::new());
     for message in messages {
         match *message {
             Message::Write(job, reply) => {
                 jobs.push(job);
-                replies.push(reply);
+                askers.push(Asker { reply, since: None });
             }
             Message::Visit(visit) => visits.push(visit),
+            Message::Answer(checked) => {
+                if let Some(loaded) = slot {
+                    loaded.witnessing.take_answer(checked, uptime());
+                }
+            }
             Message::Nudge => {}
         }
     }
+    if let Some(loaded) = slot
+        && loaded.session().pledge().is_some()
+        && *shared.draining.borrow()
+    {
+        loaded.witnessing.leave_open();
+    }
     // Slow jobs take several writes.
     loop {
+        if waiting.has_jobs() && slot.as_ref().is_none_or(|loaded| !loaded.awaits_witnesses(uptime())) {
+            waiting.resume(&mut jobs, &mut askers);
+        }
         let (loaded, verdicts, durable) = match settle(id, slot, shared, &jobs).await {
             Ok(settled) => settled,
             Err(problem) => {
-                replies.into_iter().for_each(|reply| _ = reply.send(Err(problem.clone())));
+                askers.into_iter().for_each(|asker| _ = asker.reply.send(Err(problem.clone())));
+                waiting.refuse_all(&problem);
                 // A timer that cannot be logged, as on a full disk, is no reason to refuse a read. A shared store
                 // that has failed would only keep the readers waiting.
                 let is_readable = !visits.is_empty() && slot.is_some() && !shared.store.is_shared();
@@ -111,15 +133,30 @@ async fn step(
             }
         };
         loaded.assert_durable();
-        jobs.drain(..verdicts.len());
-        for (reply, verdict) in replies.drain(..verdicts.len()).zip(verdicts) {
-            // A caller who has left loses only the answer: the event is logged all the same.
-            reply.send(verdict.map(|verdict| loaded.answer(verdict, durable.as_ref(), &shared.store))).ok();
+        let (durable, now) = (durable.map(Arc::new), uptime());
+        // Witnesses first, so that they work while receipts are made.
+        loaded.tell_witnesses(durable.as_ref(), now, &shared.metrics);
+        let (durable, decided) = (durable.as_deref(), ..verdicts.len());
+        for ((job, asker), verdict) in jobs.drain(decided).zip(askers.drain(decided)).zip(verdicts) {
+            match verdict {
+                Ok(Verdict::Waits(wait)) => waiting.add(job, asker, wait, now),
+                // A caller who has left loses only the answer: the event is logged all the same.
+                _ => {
+                    _ = asker
+                        .reply
+                        .send(verdict.map(|verdict| loaded.answer(verdict, durable, &shared.store)))
+                }
+            }
         }
-        loaded.announce(durable.as_ref());
+        if !waiting.is_empty() {
+            // No witness can reach a server that is stopping.
+            let now = if *shared.draining.borrow() { Duration::MAX } else { now };
+            waiting.release(loaded, durable, &shared.store, now);
+        }
+        loaded.announce(durable);
         visits.drain(..).for_each(|visit| visit(Ok(loaded)));
         store_cache_if_due(loaded, shared).await;
-        if jobs.is_empty() {
+        if jobs.is_empty() && (!waiting.has_jobs() || loaded.session().pledge().is_some()) {
             return;
         }
     }
@@ -228,7 +265,8 @@ async fn store_cache_if_due(loaded: &mut Loaded, shared: &Shared) {
 
 /// Logs the ticks that players have seen, because the server is stopping.
 async fn finish(slot: Slot, shared: &Shared) {
-    if let Some(mut loaded) = slot.filter(|loaded| !loaded.in_doubt && loaded.author.ticks_ahead() > 0) {
+    let can_log = |loaded: &Loaded| !loaded.in_doubt && loaded.session().pledge().is_none();
+    if let Some(mut loaded) = slot.filter(|loaded| can_log(loaded) && loaded.author.ticks_ahead() > 0) {
         let Loaded { clock, author, .. } = &mut *loaded;
         block_in_place(|| clock.stop_ticking(author));
         if let Err(error) = store(&mut loaded, shared, true, None).await {

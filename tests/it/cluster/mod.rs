@@ -6,6 +6,7 @@ mod operating;
 mod sharing;
 mod standbys;
 mod tls;
+mod witnesses;
 
 use crate::harness::{Postgres, Server, Table};
 

@@ -5,6 +5,7 @@ mod http;
 mod postgres;
 mod server;
 mod table;
+mod witness;
 
 use std::fs;
 use std::path::Path;
@@ -16,6 +17,7 @@ pub use self::http::{Feed, Reply, get, post, request};
 pub use self::postgres::{Postgres, free_port};
 pub use self::server::Server;
 pub use self::table::Table;
+pub use self::witness::{WitnessProgram, keys_in};
 
 /// Far longer than anything takes. It only keeps a broken build from hanging.
 pub const PATIENCE: Duration = Duration::from_secs(120);

@@ -98,6 +98,7 @@ async fn other_messages(
 ) -> Result<BoxStream<'static, Chunk>, Problem> {
     match name {
         "presence" => Ok(Box::pin(site.service.visit(caller).await?)),
+        "witnesses" => site.service.witness_messages(caller).await,
         _ => Err(Problem::invalid_request(format!(
             "in the query: `also` has no `{name}`; /docs lists its names"
         ))),

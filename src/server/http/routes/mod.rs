@@ -10,12 +10,14 @@ mod qr;
 mod sessions;
 mod state;
 mod web;
+mod witnesses;
 
 use actix_web::http::Method;
 use actix_web::http::header::{ALLOW, HeaderValue};
 use actix_web::web::{ServiceConfig, resource, to};
 use actix_web::{ResponseError, guard};
 
+pub use self::witnesses::is_awaited_answer;
 use super::operation::Operation;
 use super::reply::Reply;
 use crate::api::Problem;
@@ -24,6 +26,7 @@ use crate::api::Problem;
 pub fn all() -> Vec<Operation> {
     [
         commands::operations(),
+        witnesses::operations(),
         sessions::operations(),
         log::operations(),
         state::operations(),

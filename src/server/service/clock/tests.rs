@@ -81,7 +81,7 @@ impl Timed {
             && self.now.uptime + wait <= end
         {
             self.pass(wait);
-            self.clock.run(&mut self.play.author, is_watched);
+            self.clock.run(&mut self.play.author, is_watched, &[]);
         }
         self.pass(end - self.now.uptime);
         let events = self.play.author.take_events();
@@ -227,4 +227,18 @@ fn a_session_with_nothing_running_waits_for_the_clock_to_catch_up() {
         timed.wait(false, 1805);
         assert_eq!(timed.clock.now(), timed.now.unix_ms());
     });
+}
+
+#[test]
+fn a_held_timer_runs_out_as_much_later_as_it_was_held() {
+    let mut timed = Timed::new().with_duel();
+    timed.wait(false, 20);
+    for seconds in [3, 600] {
+        timed.clock.hold(timed.play.author.session(), true);
+        assert_eq!(timed.clock.shown_deadline(timed.play.author.session(), Arena::any()), None);
+        assert_eq!(timed.wait(false, seconds), json!([]));
+        timed.clock.hold(timed.play.author.session(), false);
+    }
+    timed.assert_times_out_after(40);
+    timed.assert_times_out_after(60);
 }

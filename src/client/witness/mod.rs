@@ -1,0 +1,106 @@
+//! Being a witness: a key and its memory in a folder, and a connection to each session that it serves.
+
+mod attendance;
+mod memory;
+mod stream;
+
+use std::fs::{DirBuilder, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub use self::attendance::Attendance;
+use super::{Error, Session};
+use crate::kernel::audit::read_text;
+use crate::proof::{WitnessKey, WitnessSecret};
+
+/// A second party to a session's draws, without whose share nobody can foresee or choose them.
+///
+/// ```no_run
+/// use astragal::client::{Session, Witness};
+///
+/// let witness = Witness::open("witness-data")?;
+/// println!("ask the host to require {}", witness.key());
+/// let session = Session::at("https://dice.example/v1/sessions/5f0c…")?.with_token("player2_…");
+/// for notice in witness.attend(&session)? {
+///     println!("{}", notice?.message);
+/// }
+/// # Ok::<(), astragal::client::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Witness {
+    secret: WitnessSecret,
+    /// The folder of this key's memories.
+    memories: PathBuf,
+    allow_restores: bool,
+}
+
+impl Witness {
+    /// The witness in `folder`, which is made, with a new key, if need be. Never run a copy of such a folder, nor
+    /// an older state of it: a witness that forgets can be made to answer twice.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let folder = folder.as_ref();
+        Self::load(folder).map_err(|error| unusable(folder, &error))
+    }
+
+    fn load(folder: &Path) -> io::Result<Self> {
+        let (mut folders, mut options) = (DirBuilder::new(), File::options());
+        #[cfg(unix)]
+        {
+            std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        folders.recursive(true).create(folder)?;
+        let mut file = options.read(true).append(true).create(true).open(folder.join("witness.key"))?;
+        // Two programs may start at once in a new folder.
+        file.lock()?;
+        let is_new = file.metadata()?.len() == 0;
+        let secret: WitnessSecret = if is_new {
+            WitnessSecret::from_bytes(rand::random())
+        } else {
+            let text = read_text(&file).map_err(io::Error::other)?;
+            text.trim().parse().map_err(|error| io::Error::other(format!("witness.key: {error}")))?
+        };
+        let memories = folder.join(format!("memory-{}", &secret.key().to_string()[..8]));
+        if is_new {
+            folders.create(&memories)?;
+            sync_folder(folder)?;
+            writeln!(file, "{}", secret.secret_text())?;
+            file.sync_all()?;
+        } else if !memories.is_dir() {
+            return Err(memory::damaged(&format!("it has a key, but {} is missing", memories.display())));
+        }
+        Ok(Self { secret, memories, allow_restores: false })
+    }
+
+    /// Its public key, which the host requires, or its own player passes to [`Command::with_witness`](super::Command).
+    pub fn key(&self) -> WitnessKey {
+        self.secret.key()
+    }
+
+    /// Goes on past a restore that the log admits to. Otherwise lost events end an [`Attendance`].
+    #[must_use]
+    pub fn allow_restores(self, allow_restores: bool) -> Self {
+        Self { allow_restores, ..self }
+    }
+
+    /// Becomes present in a session, which must have a member's token.
+    pub fn attend(&self, session: &Session) -> Result<Attendance, Error> {
+        Attendance::start(self, session)
+    }
+}
+
+/// Shows only the public half.
+impl std::fmt::Debug for Witness {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_tuple("Witness").field(&self.key().to_string()).finish()
+    }
+}
+
+fn unusable(path: &Path, error: &io::Error) -> Error {
+    Error::Usage(format!("cannot use {}: {error}", path.display()))
+}
+
+/// Makes the names in a folder durable.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+}

@@ -1,0 +1,121 @@
+//! What happens while a pledge is open, and when its witnesses are late.
+
+use std::thread;
+
+use serde_json::{Value, json};
+
+use super::{Slow, assert_audits, assert_witnessed, open_pledge, require, roll};
+use crate::harness::{Server, Table, WitnessProgram, eventually};
+
+fn roll_with(witness: &str) -> Value {
+    json!({"type": "roll", "expr": "1d20", "witness": witness})
+}
+
+#[test]
+fn rolls_that_wait_share_the_next_pledge_and_reads_go_on() {
+    let server = Server::start();
+    let host = server.table();
+    let mut witness = Slow::required(&host);
+    let (key, host) = (witness.key.clone(), &host);
+    let receipts: Vec<Value> = thread::scope(|scope| {
+        let until_logged = |name: String| {
+            let sent = || Some(host.send_once(&name, roll())).filter(|reply| reply.status != 503);
+            eventually("the roll is logged", sent).ok()
+        };
+        let mut rolls = vec![scope.spawn(move || until_logged("first".into()))];
+        let pledge = open_pledge(host);
+        rolls.push(scope.spawn(move || until_logged("first".into())));
+        rolls.extend((0..20).map(|number| scope.spawn(move || until_logged(number.to_string()))));
+        for path in ["/state", "/me", "/rolls", "/checkpoint", "/export"] {
+            assert_eq!(host.get(path).status, 200, "{path}");
+        }
+        assert_eq!(host.size(), pledge + 1);
+        let draws = || host.events().iter().filter(|event| event["draw"].is_object()).count();
+        while draws() < 21 {
+            witness.answer_until("witnessed");
+        }
+        rolls.into_iter().map(|rolled| rolled.join().unwrap()).collect()
+    });
+    receipts.iter().for_each(|receipt| assert_witnessed(receipt, &[&key], &[]));
+    assert_eq!(receipts[0]["event"], receipts[1]["event"], "a retry gives the pledged command's event");
+    let pledges = host.events().iter().filter(|event| event["command"]["type"] == "pledge").count();
+    assert!(pledges < 21, "each roll had a pledge of its own");
+    assert_audits(host);
+}
+
+#[test]
+fn a_silent_optional_witness_is_marked_told_and_left_out() {
+    let server = Server::start();
+    let (ana, mut seats) = (server.table(), Vec::new());
+    seats.extend(["bo", "cy"].map(|name| ana.join(name)));
+    let required = WitnessProgram::required(&ana, &seats[0]);
+    let (own, mut silent) = (WitnessProgram::start(&[&ana]), Slow::at(&seats[1]));
+
+    thread::scope(|scope| {
+        let first = scope.spawn(|| ana.send(roll_with(&own.key)).ok());
+        open_pledge(&ana);
+        // It waits behind the pledge, and is then decided without the witness that missed.
+        assert_witnessed(&ana.send(roll_with(&own.key)).ok(), &[&own.key, &required.key], &[]);
+        assert_witnessed(&first.join().unwrap(), &[&required.key], &[&silent.key]);
+    });
+    assert!(!ana.present().contains(&silent.key));
+    silent.answer_until("missed");
+    assert_eq!(server.metric(r#"astragal_pledges_total{result="missed"}"#), 1.0);
+    assert_audits(&ana);
+}
+
+#[test]
+fn naming_an_absent_witness_stalls_the_table_three_times_at_most() {
+    let server = Server::start();
+    let host = server.table();
+    let (bo, absent) = (host.join("bo"), Slow::at(&server.table()).key);
+    let mut replies = (0..10).map(|_| bo.send(roll_with(&absent)));
+    assert_witnessed(&replies.next().unwrap().ok(), &[], &[&absent]);
+    replies.find(|reply| reply.status != 200).unwrap().refused(503, "witness_away");
+    host.roll("1d20");
+    bo.roll("1d20");
+}
+
+/// Leaves a pledge open, has `end` settle it without its witness, and gives the pledged roll's receipt.
+fn stall(host: &Table, end: impl FnOnce()) -> Value {
+    thread::scope(|scope| {
+        let sent = || Some(host.send_once("stalled", roll())).filter(|reply| reply.status != 503);
+        let rolled = scope.spawn(move || eventually("the roll is logged", sent).ok());
+        open_pledge(host);
+        end();
+        rolled.join().unwrap()
+    })
+}
+
+#[test]
+fn a_silent_required_witness_stops_the_log_until_it_is_dropped() {
+    let server = Server::start();
+    let host = server.table();
+    let (bo, earlier) = (host.join("bo"), host.send_once("earlier", roll()).ok());
+    let mut witness = Slow::required(&host);
+    let receipt = stall(&host, || {
+        let problem = bo.send(json!({"type": "place_machine", "kind": "trash", "x": 9, "y": 9}));
+        let problem = problem.refused(503, "awaiting_witness");
+        assert_eq!((&problem["keys"], &problem["pledged"]), (&json!([witness.key]), &json!(false)));
+        assert_eq!(problem["pledge"], host.size() - 1);
+        assert_eq!(host.send_once("earlier", roll()).ok()["event"], earlier["event"]);
+        assert_eq!(server.metric("astragal_pledges_open"), 1.0);
+        bo.send(json!({"type": "replace_token"})).ok();
+        require(&host, &[]);
+    });
+    assert_witnessed(&receipt, &[], &[&witness.key]);
+    witness.answer_until("missed");
+    assert!(host.roll("1d20").get("witnessed").is_none());
+    assert_eq!(server.metric("astragal_pledges_open"), 0.0);
+    assert_audits(&host);
+}
+
+#[test]
+fn closing_the_session_settles_its_pledge() {
+    let server = Server::start();
+    let host = server.table();
+    let witness = Slow::required(&host);
+    let receipt = stall(&host, || drop(host.send(json!({"type": "close_session"})).ok()));
+    assert_witnessed(&receipt, &[], &[&witness.key]);
+    assert_audits(&host);
+}
