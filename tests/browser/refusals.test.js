@@ -41,7 +41,7 @@ test("every refusal in the server's source has a text, which names no field", as
       return [code, wordsFor(code, detail, facts) ?? null];
     });
   }, found);
-  assert.deepEqual(texts.filter(([, text]) => text === null || REQUEST_WORDS.test(text)), []);
+  assert.deepEqual(texts.filter(([, text]) => text === null || REQUEST_WORDS.test(text)).map((pair) => pair.join(": ")), []);
 });
 
 test("what a form can get wrong is refused in a player's words", async () => {

@@ -119,9 +119,10 @@ test("a face's picture is fetched only once the viewer agrees, and with no refer
 test("the table, History and a roll's page show the same card, and the page agrees without a script too", async () => {
   const game = await site.newGame({ visibility: "private" });
   const table = await site.open(game.host, "dice");
-  await box(table).fill("7d1");
   await table.getByLabel("Sealed").check();
-  await button(table, "Seal").click();
+  await button(table, "Chat").click();
+  await table.keyboard.type("/r 7d1");
+  await table.keyboard.press("Enter");
   await button(table, "Reveal").click();
   await table.getByText("revealed as").waitFor();
   const sealed = await game.host.get(`events/${(await game.host.get("rolls")).events[0].seq}`);

@@ -68,6 +68,7 @@ export class Frame {
     if (tab === this.#tab) return;
     this.#tab = tab;
     this.#tabs.choose(tab);
+    this.#seated?.chat.uncover();
     this.#look();
     preferRefusals(tab);
     const screen = el("div", { class: "screen" });

@@ -4,7 +4,7 @@ import { refusals } from "./refusals.js";
 import { ROLLS, rollSentence, tell } from "./telling.js";
 
 /** @type {import("../../lib/game.js").Shortcut} */
-const roll = { example: "d20", run: async (table, expr) => (await import("./reading.js")).rollTyped(table, expr) };
+const roll = { example: "d20", run: async (table, expr) => (await import("./shortcut.js")).roll(table, expr) };
 
 /** @type {import("../../lib/game.js").Game} */
 export const dice = {

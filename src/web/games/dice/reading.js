@@ -2,7 +2,6 @@
 
 import { readRoll } from "/assets/astragal/src/index.js";
 import { throwAsProblem } from "../../lib/package.js";
-import { load } from "../../lib/storage.js";
 
 /** @typedef {import("../../lib/table.js").Table} Table */
 /** @typedef {import("/assets/astragal/types/schemas.js").Rounding} Rounding */
@@ -55,16 +54,4 @@ export async function read(table, { expr, notation, rounding }) {
  */
 export async function sendable(table, request) {
   return table.playerKey ? { ...request, expr: (await read(table, request)).canonical, notation: undefined } : request;
-}
-
-/**
- * Rolls a line from the chat, in the open, with the language and the rounding that the player chose at the table.
- * @param {Table} table
- * @param {string} expr
- */
-export async function rollTyped(table, expr) {
-  // Away from the table, nothing has kept its macros up to date.
-  if (table.playerKey) refreshDefinitions(table);
-  const request = await sendable(table, { expr, notation: load("notation", undefined), rounding: load("rounding", undefined) });
-  return table.send({ type: "roll", ...request }, { quiet: true });
 }

@@ -53,7 +53,7 @@ export class Box {
     const { me, info } = this.#table;
     const reasons = [
       info.closed && "The game is closed, and so is its chat.",
-      !me && "You are watching. Writing takes a seat.",
+      !me && "Writing takes a seat.",
       me && talkOf(this.#table).silenced.has(me.player) && "The host has silenced you. You can still play.",
     ];
     const reason = reasons.find(Boolean) || "";
