@@ -39,6 +39,7 @@ export const refusals = {
   invalid_request: OUTDATED,
   no_route: OUTDATED,
   wrong_method: OUTDATED,
+  no_dry_run: OUTDATED,
   no_visit: OUTDATED,
   bad_tick: OUTDATED,
   bad_commitment: OUTDATED,
@@ -53,6 +54,7 @@ export const refusals = {
   cannot_silence: "The host cannot be silenced.",
 
   witness_away: "A witness that this game requires is away. Nothing can be drawn until it is back.",
+  required_changed: "The witnesses that this game requires kept changing, so your move was not sent. Ask the host why.",
   awaiting_witness: LATE_WITNESS,
   no_challenge: NOT_A_WITNESS,
   bad_witness: NOT_A_WITNESS,
