@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::seat::TokenArgs;
 use super::{COULD_NOT_RUN, INVALID};
 use crate::client::Session;
-use crate::kernel::audit::{Audit, Fault, Kept, VerifierKey, key_in, read_text};
+use crate::kernel::audit::{Audit, Fault, Kept, VerifierKey, WitnessKey, key_in, read_text};
 use crate::kernel::without_credentials;
 
 const MAX_QUOTED_CHARS: usize = 600;
@@ -40,6 +40,19 @@ impl KeyArgs {
 }
 
 #[derive(clap::Args)]
+pub struct WitnessArgs {
+    /// A witness's key, in hex, whose share every draw must hold, with none marked `missed`. In a log, that
+    /// counts from the event that first requires the key. Repeat it for several
+    #[arg(long = "witness", value_name = "KEY", value_parser = witness_key)]
+    pub keys: Vec<WitnessKey>,
+}
+
+fn witness_key(text: &str) -> Result<WitnessKey> {
+    let key = text.trim().parse().ok().filter(WitnessKey::is_usable);
+    key.context("a witness's key is 64 hex digits; `astragal witness` prints it on its first line")
+}
+
+#[derive(clap::Args)]
 pub struct Terms {
     #[command(flatten)]
     pub key: KeyArgs,
@@ -50,12 +63,15 @@ pub struct Terms {
     #[arg(long)]
     allow_restores: bool,
     #[command(flatten)]
+    witnesses: WitnessArgs,
+    #[command(flatten)]
     token: TokenArgs,
 }
 
 impl Terms {
     pub fn audit(&self) -> Result<Audit> {
         let mut audit = Audit::new().allow_restores(self.allow_restores);
+        audit = self.witnesses.keys.iter().copied().fold(audit, Audit::with_witness);
         if let Some(key) = self.key.pinned()? {
             audit = audit.with_key(key);
         }

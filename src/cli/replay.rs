@@ -230,11 +230,13 @@ impl Part {
     }
 }
 
-/// The event's number and time, its command, and its outcomes below. `session` is the state just after it.
+/// The event's number and time, its command, and its outcomes and witnesses below. `session` is the state just after it.
 pub fn lines(event: &Event, session: &Session) -> String {
     let time = i64::try_from(event.time).ok().and_then(|time| jiff::Timestamp::from_millisecond(time).ok());
     let time = time.map_or_else(|| event.time.to_string(), |time| time.strftime("%FT%TZ").to_string());
     let margin = format!("{:>5}  {time}  ", event.seq);
-    let story: Vec<_> = story::tell_after(event, session).iter().map(|line| printable(line)).collect();
+    let mut story = story::tell_after(event, session);
+    story.extend(story::witnesses(event, &session.roster.names()));
+    let story: Vec<_> = story.iter().map(|line| printable(line)).collect();
     format!("{margin}{}", story.join(&format!("\n{:1$}", "", margin.len() + 2)))
 }

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::checking::{KeyArgs, conclude, key_line, open_file, print, print_json, printable};
-use crate::kernel::audit::{Receipt, VerifierKey, story};
+use super::checking::{KeyArgs, WitnessArgs, conclude, key_line, open_file, print, print_json, printable};
+use crate::kernel::audit::{Receipt, VerifierKey, Witness, story};
 use crate::kernel::game::Names;
 
 /// Check one receipt offline, and roll its dice again
@@ -18,6 +18,8 @@ pub struct Verify {
     receipt: PathBuf,
     #[command(flatten)]
     key: KeyArgs,
+    #[command(flatten)]
+    witnesses: WitnessArgs,
     /// Print the verdict as JSON
     #[arg(long)]
     json: bool,
@@ -47,10 +49,11 @@ fn check(args: &Verify, pinned: Option<VerifierKey>, receipt: &Receipt) -> Resul
             .context("the receipt names no key; give --key, which the server's /v1/key tells")?,
     };
     let verified = receipt.verify(&key)?;
+    args.witnesses.keys.iter().try_for_each(|witness| verified.require_witness(witness))?;
     let warnings = receipt.warnings(&verified);
     if args.json {
         let (seq, origin, roll) = (verified.seq(), verified.origin(), verified.roll());
-        let facts = json!({"seq": seq, "origin": origin, "roll": roll, "warnings": warnings});
+        let facts = json!({"seq": seq, "origin": origin, "roll": roll, "witnessed": verified.witnessed(), "warnings": warnings});
         print_json(true, &facts, json!({"key": key.to_string(), "key_pinned": pinned.is_some()}));
         return Ok(());
     }
@@ -63,7 +66,13 @@ fn check(args: &Verify, pinned: Option<VerifierKey>, receipt: &Receipt) -> Resul
             draw.nonce, draw.client_seed
         ));
     }
-    story::tell(event, &Names::new()).iter().for_each(|line| print(&format!("  {}", printable(line))));
+    let witnesses = verified.witnessed().map(|witnessed| witnessed.by).unwrap_or_default();
+    for Witness { player, key } in witnesses {
+        let own = if player == event.actor { ", the roller's own" } else { "" };
+        print(&format!("  share       {key} (player {player}{own})"));
+    }
+    let story = story::tell(event, &Names::new()).into_iter().chain(story::witnesses(event, &Names::new()));
+    story.for_each(|line| print(&format!("  {}", printable(&line))));
     warnings.iter().for_each(|warning| print(&format!("warning: {}", printable(warning))));
     Ok(())
 }

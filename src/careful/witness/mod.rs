@@ -217,3 +217,6 @@ impl Reading<'_> {
             .ok_or_else(|| bad_news(format!("event {seq} is not under the signed checkpoint")))
     }
 }
+
+#[cfg(test)]
+mod tests;

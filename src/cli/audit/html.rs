@@ -6,7 +6,7 @@ use std::path::Path;
 
 use askama::Template;
 
-use super::words;
+use super::{witnesses, words};
 use crate::kernel::audit::{Fault, Report};
 use crate::server::pages::faces::{self, Chart};
 

@@ -2,6 +2,7 @@
 
 mod html;
 mod source;
+mod witnesses;
 mod words;
 
 use std::path::PathBuf;
@@ -86,13 +87,17 @@ fn text(report: &Report, pinned: bool) -> Vec<String> {
     lines.extend(
         report.warnings.iter().map(|warning| format!("warning: {}", printable(&words::warning(warning)))),
     );
+    let witnesses = witnesses::lines(report);
+    lines.extend((!witnesses.is_empty()).then(|| "\nWitnesses".to_owned()));
+    lines.extend(witnesses.iter().map(|line| format!("  {}", printable(line))));
     lines.extend(words::sections(report).iter().flat_map(section));
     lines.extend(words::chance(&report.chance).map(|sentence| format!("\n{sentence}")));
     lines
 }
 
-fn section(Section { heading, activity, dice, fit }: &Section) -> Vec<String> {
+fn section(Section { heading, activity, draws, dice, fit }: &Section) -> Vec<String> {
     let mut lines = vec![format!("\n{}: {}", printable(heading), printable(activity))];
+    lines.extend(witnesses::draws(draws).map(|sentence| format!("  {sentence}")));
     for die in *dice {
         lines.push(format!("  d{:<3} {}", die.sides, faces::throws(die)));
         if die.sides <= 20 {

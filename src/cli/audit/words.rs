@@ -1,12 +1,15 @@
 //! The report's sentences, the same on a terminal and on a page.
 
 use crate::kernel::audit::story::{count, list};
-use crate::kernel::audit::{Chance, DieReport, Fit, PersonReport, PlayerReport, Report, Tests, Warning};
+use crate::kernel::audit::{
+    Chance, DieReport, DrawCounts, Fit, PersonReport, PlayerReport, Report, Tests, Warning,
+};
 
 /// The part of a report about one player or one person.
 pub struct Section<'a> {
     pub heading: String,
     pub activity: String,
+    pub draws: DrawCounts,
     pub dice: &'a [DieReport],
     pub fit: Option<Fit>,
 }
@@ -21,6 +24,7 @@ pub fn sections(report: &Report) -> Vec<Section<'_>> {
         sections.push(Section {
             heading: format!("{} (player {})", player.name, player.player),
             activity: activity(player, people.iter().map(|person| person.rolls).sum()),
+            draws: player.draws,
             dice: &player.dice,
             fit: player.fit,
         });
@@ -38,6 +42,7 @@ fn person(person: &PersonReport) -> Section<'_> {
     Section {
         heading: format!("{} (sent by {}, player {})", person.name, person.sender_name, person.sender),
         activity: activity.join("; "),
+        draws: person.draws,
         dice: &person.dice,
         fit: person.fit,
     }

@@ -184,6 +184,8 @@ impl Auditor {
             chance: Chance::of(&players, &people),
             players,
             people,
+            witnesses: self.tally.witnesses.witnesses(),
+            required: self.tally.witnesses.requirements(),
         })
     }
 }

@@ -41,6 +41,7 @@ mod text;
 #[cfg(any(test, target_family = "wasm"))]
 mod utf16;
 mod verify;
+mod witness_tally;
 mod witnessing;
 
 pub(crate) use allowance::read_line;
@@ -57,9 +58,10 @@ pub use report::{Chance, DieReport, PersonReport, PlayerReport, Report, Warning}
 pub use run::Audit;
 pub(crate) use text::{key_in, read_text};
 pub use verify::Verified;
+pub use witness_tally::{DrawCounts, Requirement, WitnessReport};
 
 pub use crate::kernel::game::{Witness, Witnessed};
 pub use crate::proof::{NoteError, VerifierKey, WitnessKey};
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

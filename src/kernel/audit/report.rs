@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Fit, Tests};
+use super::{DrawCounts, Fit, Requirement, Tests, WitnessReport};
 
 /// A log that follows every rule.
 #[derive(Debug, Clone, Serialize)]
@@ -28,14 +28,17 @@ pub struct Report {
     pub people: Vec<PersonReport>,
     /// How many tests of fit are uneven, and how many chance alone would make so.
     pub chance: Chance,
+    /// Every witness that a draw had.
+    pub witnesses: Vec<WitnessReport>,
+    /// Every change of the witnesses that the session requires.
+    pub required: Vec<Requirement>,
 }
 
 /// One kind of event that breaks no rule, but that a reader should know of.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Warning {
-    /// `no_client_seed`, `server_draws`, `unopened_seals`, `restored`, `too_many_people` or `unchecked_fields`. More
-    /// may come.
+    /// Such as `missed_draws` or `no_client_seed`. The manual's page on verifying lists them, and more may come.
     pub code: &'static str,
     /// What it means, for people.
     pub message: String,
@@ -60,6 +63,8 @@ pub struct PlayerReport {
     pub commands: u64,
     /// How many of them drew.
     pub rolls: u64,
+    /// How those were witnessed.
+    pub draws: DrawCounts,
     /// How the faces fell, for each die of 2 to 100 sides. Rolls for other people count for those. Sealed rolls are
     /// left out, since their roller chooses which to show.
     pub dice: Vec<DieReport>,
@@ -83,6 +88,8 @@ pub struct PersonReport {
     pub sender_name: String,
     /// How many of the rolls drew.
     pub rolls: u64,
+    /// How those were witnessed.
+    pub draws: DrawCounts,
     /// How the faces fell, as for a player.
     pub dice: Vec<DieReport>,
     /// The test of fit over all those dice, if there were enough throws.

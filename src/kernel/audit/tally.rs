@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Entry, Faces, PersonReport, PlayerReport, Warning, story};
+use super::witness_tally::WitnessTally;
+use super::witnessing::has_required_share;
+use super::{DrawCounts, Entry, Faces, PersonReport, PlayerReport, Warning, story};
 use crate::kernel::game::{Actor, Caveat, SERVER};
 use crate::kernel::people::{People, Person};
 use crate::kernel::{Command, Event, GAMES, Session, SessionCommand};
@@ -27,6 +29,7 @@ pub(super) struct Tally {
     restores: Sightings,
     unchecked: Sightings,
     unchecked_names: BTreeSet<String>,
+    pub witnesses: WitnessTally,
 }
 
 /// A player's, or a person's. A player's `commands` and `rolls` include those that they sent for others.
@@ -36,6 +39,7 @@ struct Counts {
     name: String,
     commands: u64,
     rolls: u64,
+    draws: DrawCounts,
     faces: Faces,
 }
 
@@ -43,24 +47,25 @@ impl Counts {
     fn note(&mut self, event: &Event) {
         self.commands += 1;
         self.rolls += u64::from(event.draw.is_some());
+        self.draws.note(event);
     }
 }
 
 #[derive(Default)]
-struct Sightings {
+pub(super) struct Sightings {
     count: u64,
     first: Vec<u64>,
 }
 
 impl Sightings {
-    fn note(&mut self, seq: u64) {
+    pub fn note(&mut self, seq: u64) {
         self.count += 1;
         if self.first.len() < EXAMPLES {
             self.first.push(seq);
         }
     }
 
-    fn warning(&self, code: &'static str, message: impl Into<String>) -> Option<Warning> {
+    pub fn warning(&self, code: &'static str, message: impl Into<String>) -> Option<Warning> {
         (self.count > 0).then(|| Warning {
             code,
             message: message.into(),
@@ -107,7 +112,9 @@ impl Tally {
 
     pub fn note_event(&mut self, Entry { event, unchecked, .. }: &Entry) {
         self.counts.entry((event.actor, Person::Sender)).or_default().note(event);
+        self.witnesses.note(event);
         match (&event.command, &event.draw) {
+            _ if has_required_share(event) => {}
             (command, _) if command.game().is_some_and(|game| game.has_secret_seed(command)) => {}
             (Command::Session(SessionCommand::Restored {}), _) => self.restores.note(event.seq),
             (_, Some(_)) if event.actor == SERVER => self.server_draws.note(event.seq),
@@ -145,7 +152,10 @@ impl Tally {
             ),
         ];
         let last = self.unchecked.warning("unchecked_fields", unchecked);
-        warnings.into_iter().chain(of_games).chain([last]).flatten().collect()
+        self.witnesses
+            .warnings(session)
+            .chain(warnings.into_iter().chain(of_games).chain([last]).flatten())
+            .collect()
     }
 
     pub fn players(&self, session: &Session) -> Vec<PlayerReport> {
@@ -159,6 +169,7 @@ impl Tally {
                 public_key: seat.public_key.map(|key| key.to_string()),
                 commands: counts.commands,
                 rolls: counts.rolls,
+                draws: counts.draws,
                 dice,
                 fit,
             }
@@ -188,6 +199,7 @@ impl Tally {
                 sender: *sender,
                 sender_name: story::player(*sender, &senders),
                 rolls: counts.rolls,
+                draws: counts.draws,
                 dice,
                 fit,
             })

@@ -19,7 +19,7 @@ use crate::proof::fair::{Commitment, link_index};
 use crate::proof::{Checkpoint, Frontier, Hash, Node, prove_inclusion};
 use crate::test_vectors::signing_key;
 
-fn key() -> VerifierKey {
+pub(crate) fn key() -> VerifierKey {
     signing_key().verifier().clone()
 }
 
@@ -39,7 +39,7 @@ fn send(play: &mut Play, actor: Actor, command: Value) -> usize {
     play.send(actor, command).unwrap().seq as usize
 }
 
-fn tree_of(events: &[Event]) -> (String, BTreeMap<Node, Hash>) {
+pub(crate) fn tree_of(events: &[Event]) -> (String, BTreeMap<Node, Hash>) {
     let (mut tree, mut nodes) = (Frontier::default(), BTreeMap::new());
     for event in events {
         tree.push(Hash::of_leaf(&event.encode()), |node, hash| _ = nodes.insert(node, hash));
@@ -54,7 +54,7 @@ fn checkpoint_of(events: &[Event]) -> Kept {
     Kept::read(tree_of(events).0.as_bytes()).unwrap()
 }
 
-fn export_of(events: &[Event]) -> String {
+pub(crate) fn export_of(events: &[Event]) -> String {
     let mut export = Vec::new();
     write_line(
         &mut export,
@@ -65,7 +65,7 @@ fn export_of(events: &[Event]) -> String {
     String::from_utf8(export).unwrap()
 }
 
-fn receipt_of(events: &[Event], seq: usize) -> Receipt {
+pub(crate) fn receipt_of(events: &[Event], seq: usize) -> Receipt {
     let (event, (checkpoint, nodes)) = (events[seq].clone(), tree_of(events));
     let mut chains = events.iter().filter_map(|logged| match logged.command {
         Command::Session(SessionCommand::CommitSeeds { player, first, anchor, .. })
@@ -105,12 +105,12 @@ fn verify_saved(receipt: &str) -> Result<Verified, Error> {
 }
 
 #[track_caller]
-fn passes(audit: &Audit, export: impl AsRef<[u8]>) -> Report {
+pub(crate) fn passes(audit: &Audit, export: impl AsRef<[u8]>) -> Report {
     run(audit, export).unwrap()
 }
 
 #[track_caller]
-fn fails(audit: &Audit, export: impl AsRef<[u8]>, seq: Option<usize>, reason: &str) -> Fault {
+pub(crate) fn fails(audit: &Audit, export: impl AsRef<[u8]>, seq: Option<usize>, reason: &str) -> Fault {
     match run(audit, export) {
         Err(Error::Invalid(fault))
             if fault.seq == seq.map(|seq| seq as u64) && fault.reason.contains(reason) =>
