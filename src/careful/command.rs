@@ -8,7 +8,7 @@ use super::reading::Reading;
 use super::terms::Terms;
 use crate::games::matches::Matches;
 use crate::kernel::game::{Actor, Context, Game};
-use crate::kernel::{self, Event, RetrySecret, Submission, Violation};
+use crate::kernel::{self, Event, RetrySecret, SessionCommand, Submission, Violation};
 use crate::proof::WitnessKey;
 use crate::proof::encoding::hex::{Digest, hex_bytes};
 use crate::proof::encoding::tagged::Sparse;
@@ -140,6 +140,12 @@ impl Command {
         let logged = as_requested(json!(Sparse(&event.command)));
         if let Some(name) = VERBATIM.iter().find(|name| self.sets(name) && self.body[name] != logged[name]) {
             return Err(other(&format!("`{name}`"), &self.body[name], &logged[name]));
+        }
+        if let kernel::Command::Session(SessionCommand::RequireWitnesses { keys }) = &event.command {
+            let asked = Vec::deserialize(&self.body["keys"]).map(kernel::in_order);
+            if !asked.is_ok_and(|asked| asked == *keys) {
+                return Err(other("`keys`", &self.body["keys"], &logged["keys"]));
+            }
         }
         if let kernel::Command::Matches(command) = &event.command {
             // What a match logs depends on the request alone.

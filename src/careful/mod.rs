@@ -25,5 +25,5 @@ pub(crate) use seal::{SealedRoll, Secret};
 pub(crate) use seat::{Request, Seat};
 pub(crate) use sending::{Accepted, Sending};
 pub(crate) use session_key::SessionKey;
-pub use witness::{Alarm, Cause, Report};
+pub use witness::{Alarm, Report};
 pub(crate) use witness::{Memory, Step, Witnessing};

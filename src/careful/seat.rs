@@ -6,7 +6,9 @@ use serde_json::Value;
 use super::{Command, Error, PlayerKey, SessionKey, dishonest};
 use crate::kernel::audit::Verified;
 use crate::kernel::game::Actor;
-use crate::kernel::{Bearer, Event, RETRY_SECRET_HEADER, Signed, Violation, signed_message};
+use crate::kernel::{
+    self, Bearer, Event, RETRY_SECRET_HEADER, SessionCommand, Signed, Violation, signed_message,
+};
 use crate::proof::WitnessKey;
 use crate::proof::encoding::b64;
 use crate::proof::fair::{Commitment, link_index};
@@ -46,7 +48,7 @@ impl Seat {
 
     /// Takes the server's word for the required witnesses. While a command is on its way, its `Sending` does that.
     pub fn set_required(&mut self, required: Option<Vec<WitnessKey>>) {
-        self.required = required.map(crate::kernel::in_order);
+        self.required = required.map(kernel::in_order);
     }
 
     /// Takes the server's word for the next nonce, unless it is one that this player has seen spent.
@@ -100,6 +102,11 @@ impl Seat {
     }
 
     pub(super) fn advance(&mut self, verified: &Verified) {
+        if let kernel::Command::Session(SessionCommand::RequireWitnesses { keys }) =
+            &verified.entry.event.command
+        {
+            self.required = Some(keys.clone());
+        }
         if let Some(draw) = verified.entry.event.draw.as_ref().filter(|draw| draw.nonce >= self.nonce) {
             self.nonce = draw.nonce.saturating_add(1);
             self.held.extend(verified.next_commitment.clone());

@@ -145,19 +145,13 @@ impl Author {
         Ok((resolved.command, resolved.notices))
     }
 
-    /// Logs a player's command that asks for no witness. It is [`Author::decide`] with no witness present.
-    pub fn submit(&mut self, actor: Actor, submission: &Submission, now: u64) -> Result<Accepted, Refusal> {
-        if let Some(key) = submission.conditions.witness {
-            return Err(super::SessionRefusal::WitnessAway { keys: vec![key] }.into());
-        }
-        self.write_pledge();
-        self.decide(actor, submission, &[], now).map(logged)
-    }
-
     /// Logs one of the server's own commands with no witness present, and gives its number.
     pub fn submit_as_server(&mut self, command: Command, now: u64) -> Result<u64, Refusal> {
         self.write_pledge();
-        Ok(logged(self.decide_as_server(command, &[], now)?).seq)
+        let Decision::Logged(accepted) = self.decide_as_server(command, &[], now)? else {
+            unreachable!("with no witness, nothing is pledged")
+        };
+        Ok(accepted.seq)
     }
 
     /// The signed commitments to an actor's unspent links, in the order they will be used.
@@ -297,9 +291,4 @@ impl Author {
         let origin = self.session.opening.origin.clone();
         Commitment { origin, actor, first: chain.first, anchor: chain.anchor }.sign(&self.key)
     }
-}
-
-fn logged(decision: Decision) -> Accepted {
-    let Decision::Logged(accepted) = decision else { unreachable!("with no witness, nothing is pledged") };
-    accepted
 }

@@ -56,7 +56,7 @@ pub use seeds::{RENEWAL_LINK, Restarts};
 pub use snapshot::Snapshot;
 pub use submission::{Conditions, Submission, check_key, read_json, signed_message};
 pub use witnesses::{
-    Answer, Challenge, Checked, Cursor, Hello, Named, Naming, News, OpenPledge, ProvenLog, Standing,
+    Answer, Challenge, Checked, Cursor, Hello, Named, News, OpenPledge, ProvenLog, Standing,
 };
 
 crate::proof::encoding::hex::hex_bytes! {

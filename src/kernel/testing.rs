@@ -32,6 +32,16 @@ pub fn opening() -> Opening {
     }
 }
 
+impl Author {
+    /// Logs a command that has no witness.
+    pub fn submit(&mut self, actor: Actor, submission: &Submission, now: u64) -> Result<Accepted, Refusal> {
+        match self.decide(actor, submission, &[], now)? {
+            Decision::Logged(accepted) => Ok(accepted),
+            other => panic!("it was not logged: {other:?}"),
+        }
+    }
+}
+
 impl Play {
     pub fn new(opening: Opening, seed: u64) -> Self {
         let salts = StdRng::seed_from_u64(seed);

@@ -41,7 +41,7 @@ fn verdict(ran: Ran, code: i32) -> Value {
 }
 
 /// Every copy of `value` that has one leaf changed or one field removed, each with that place's path.
-fn alterations(value: &Value) -> Vec<(String, Value)> {
+pub fn alterations(value: &Value) -> Vec<(String, Value)> {
     let within = |step: String, inner: &Value| {
         alterations(inner)
             .into_iter()

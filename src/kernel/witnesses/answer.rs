@@ -11,7 +11,7 @@ use crate::kernel::game::Actor;
 use crate::kernel::{Session, Violation};
 use crate::proof::encoding::blob::Blob;
 use crate::proof::encoding::hex::hex_bytes;
-use crate::proof::{Share, WitnessKey, WitnessSecret};
+use crate::proof::{Hash, Share, WitnessKey, WitnessSecret};
 
 /// One session of one server. Anyone can give a server another's name, so the origin alone would not do.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,17 +107,13 @@ pub struct Answer {
 #[derive(Debug, Clone)]
 pub struct Checked {
     answer: Answer,
-    leaf: crate::proof::Hash,
+    leaf: Hash,
     shares: Vec<Share>,
 }
 
 impl Checked {
     pub fn key(&self) -> WitnessKey {
         self.answer.key
-    }
-
-    pub fn pledge(&self) -> u64 {
-        self.answer.pledge
     }
 
     /// A log that went back can have another pledge in the same place.

@@ -15,7 +15,7 @@ pub use answer::{Answer, Challenge, Checked, Hello, Site};
 pub use news::{Cursor, News, Proven, ProvenLog, Standing};
 pub use pledge::{Intent, Named, OpenPledge, Pledge, Pledged};
 pub use settlement::{Part, Settlement, Stance};
-pub use state::{Naming, Witnesses};
+pub use state::Witnesses;
 
 pub(super) const MAX_REQUIRED: usize = 4;
 pub(super) const MAX_WITNESSES: usize = 8;

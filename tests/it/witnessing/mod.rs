@@ -1,5 +1,6 @@
 //! Witnesses against the real server. `cluster` runs the stories of `recovery` on PostgreSQL.
 
+mod checks;
 mod presence;
 mod program;
 pub mod recovery;

@@ -199,3 +199,24 @@ fn a_false_stale_after_a_disliked_roll_warns_the_sender_and_fails_the_audit() {
     assert_eq!(client.accept(&server).unwrap(), ["nonce-moved"]);
     audit_refuses(server.events(), server.size() - 1, "repeats a command");
 }
+
+#[test]
+fn a_host_takes_the_witnesses_that_they_required_and_believes_no_others() {
+    let [first, second, invented] = [1, 2, 3].map(|name| Tab::new(CY, name).key());
+    let body = |keys: &[WitnessKey]| json!({"type": "require_witnesses", "keys": keys});
+    let (mut server, command) = (Server::new(&[]), careful::Command::new(body(&[second, first, second])));
+    let mut seat = Seat::new(session_key(), ANA, None);
+    seat.catch_up(1, &server.play.author.commitments(ANA)).unwrap();
+    let sending = Sending::new(&seat, command.clone()).unwrap();
+    let mut client = Client { seat, command, sending };
+    server.submit(ANA, &client.request()).unwrap();
+    server.store();
+
+    let (mut events, seq) = (server.events().to_vec(), server.size() - 1);
+    events[seq].command = Command::Session(SessionCommand::RequireWitnesses { keys: vec![invented] });
+    assert!(client.accept_receipt(&receipt_of(&events, seq)).unwrap_err().contains("another `keys`"));
+    assert_eq!(
+        (client.accept(&server), client.seat.required()),
+        (Ok(vec![]), Some(server.session().required()))
+    );
+}
