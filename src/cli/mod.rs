@@ -6,6 +6,7 @@ mod checking;
 mod completions;
 mod data;
 mod expression;
+mod game;
 mod game_files;
 mod keygen;
 mod logging;
@@ -69,6 +70,7 @@ enum Command {
     Watch(watch::Watch),
     Witness(witness::Witness),
     Spellbook(spellbook::Spellbooks),
+    Game(game::Game),
     Bot(bot::Bot),
     #[command(flatten)]
     Operator(operator::Command),
@@ -94,6 +96,7 @@ pub fn main() -> ExitCode {
         Command::Watch(command) => command.run(),
         Command::Witness(command) => command.run(),
         Command::Spellbook(command) => command.run(),
+        Command::Game(command) => command.run(),
         Command::Bot(command) => command.run(),
         Command::Operator(command) => command.run(),
         Command::Token(command) => command.run(),

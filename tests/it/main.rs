@@ -7,6 +7,7 @@ mod harness;
 
 mod access;
 mod arena;
+mod authors;
 mod bots;
 mod checks;
 mod client;
