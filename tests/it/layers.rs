@@ -170,6 +170,8 @@ fn in_the_browser_only_the_list_names_the_games() {
     let mut breaches = Vec::new();
     for path in &paths {
         let text = String::from_utf8_lossy(&fs::read(root.join(path)).unwrap()).to_lowercase();
+        // A property of the browser's own.
+        let text = text.replace(".matches", "");
         for game in &games {
             let is_breach = match path.split('/').collect::<Vec<_>>()[..] {
                 ["games", "index.js"] => !text.contains(&format!("./{game}/game.js")),

@@ -1,0 +1,63 @@
+// A match that waits for its players.
+
+import { avatar } from "../../lib/avatar.js";
+import { el } from "../../lib/dom.js";
+import { openInvite } from "../../lib/invite.js";
+import { actionButton, badges } from "./parts.js";
+import { count, duration, playerRange } from "./words.js";
+
+/** @import {Input} from "/assets/astragal/src/game.js" */
+/** @import {Matches} from "./screen.js" */
+/** @import {Match} from "./wire.js" */
+
+/**
+ * @param {Matches} tab
+ * @param {Match} match
+ * @param {Record<string, unknown>} options As the host set them.
+ */
+export function lobby(tab, match, options) {
+  const { players, seat, min_players: min, max_players: max, turn_seconds } = match;
+  const offer = tab.offers.find(({ hash }) => hash === match.hash);
+  const missing = Math.max(0, min - players.length);
+  const seats = [
+    ...players.map(({ player, name }) => el("li", {}, avatar(player, name), el("strong", {}, name))),
+    ...Array.from({ length: missing || Number(players.length < max) }, () => {
+      return el("li", { class: "vacant" }, el("span", { class: "avatar", "aria-hidden": "true" }, "?"), "Free seat");
+    }),
+  ];
+  /** @type {(label: string, type: string, look?: string) => HTMLElement} */
+  const sends = (label, type, look) => actionButton(label, () => tab.send({ type }), look);
+  const change = async () => {
+    await tab.send({ type: "cancel_match" });
+    if (offer) tab.open(offer);
+  };
+  const buttons = [
+    tab.canPlay && seat === null && players.length < max && sends("Take a seat", "join_match", "primary"),
+    tab.isHost && missing === 0 && sends("Begin", "begin_match", "primary"),
+    tab.isHost && actionButton("Invite players", () => openInvite(tab.table, "matches")),
+    tab.canPlay && seat !== null && sends("Leave my seat", "leave_match"),
+    tab.isHost && offer && actionButton("Change options", change),
+    tab.isHost && sends("Call off", "cancel_match", "danger"),
+  ];
+  const settings = (Array.isArray(offer?.options) ? offer.options : []).map((input) => setting(input, options[input.name]));
+  const advice = missing > 0 ? `Waiting for ${count(missing, "more player")}.` : tab.isHost ? "Begin when everyone is seated." : "Waiting for the host to begin.";
+  return el(
+    "section",
+    { class: "felt stack match-lobby" },
+    el("h2", {}, match.title),
+    el("p", {}, offer?.description),
+    badges([playerRange({ min, max }), Boolean(turn_seconds) && `${duration(turn_seconds ?? 0)} a turn`, ...settings]),
+    el("ul", { class: "plain lobby-seats", "aria-label": "Seats" }, seats),
+    el("p", { role: "status" }, advice),
+    el("div", { class: "row" }, buttons),
+  );
+}
+
+/** @param {Input} input @param {unknown} value */
+function setting(input, value) {
+  if (value === undefined || value === "" || value === false) return null;
+  if (input.input === "checkbox") return input.label;
+  if (input.input === "lines") return `${input.label}: ${count(String(value).split("\n").filter((line) => line.trim()).length, "line")}`;
+  const choice = input.input === "choice" && input.choices.find((choice) => typeof choice === "object" && choice.value === value);
+  return `${input.label}: ${choice && typeof choice === "object" ? choice.label : String(value).slice(0, 80)}`;
+}
