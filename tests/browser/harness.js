@@ -19,7 +19,7 @@ import { after, afterEach, before } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
-const BINARY = process.env.ASTRAGAL_BINARY ?? fileURLToPath(new URL("../../target/debug/astragal", import.meta.url));
+export const BINARY = process.env.ASTRAGAL_BINARY ?? fileURLToPath(new URL("../../target/debug/astragal", import.meta.url));
 export const PATIENCE_MS = 60_000;
 
 /** A name for loopback that the browser does not count as secure, so it behaves as on a home network. */
@@ -84,6 +84,11 @@ export class Site {
     await this.#browser?.close();
     await this.stopServer();
     rmSync(this.#folder, { recursive: true });
+  }
+
+  /** Where the server and `run` work. */
+  get folder() {
+    return this.#folder;
   }
 
   /** The same server, by a name that makes it plain http. */
