@@ -10,9 +10,9 @@ use crate::careful::{SessionKey, check_feed_line};
 use crate::dice::Roll;
 use crate::kernel::audit::{Audit, Kept, Receipt, Report, Verified, VerifierKey, key_in, read_text, story};
 use crate::kernel::game::{Actor, Names};
-use crate::kernel::{Rendering, SessionId};
+use crate::kernel::{Rendering, SessionId, Witnessed};
 use crate::proof::fair::RollSeed;
-use crate::proof::{Checkpoint, Hash};
+use crate::proof::{Checkpoint, Hash, WitnessKey};
 
 /// A call out of the module is slow, so the story goes this many events at a time.
 const STORY_BATCH: usize = 256;
@@ -24,10 +24,12 @@ pub struct Verify {
     key: Option<u32>,
     session: Option<SessionId>,
     seq: Option<u64>,
+    witness: Option<String>,
 }
 
 pub fn verify(arguments: Verify, host: &dyn Host) -> Result<Answer, Failure> {
     let pinned = arguments.key.map(|key| read_key(host, key)).transpose()?;
+    let witness = arguments.witness.as_deref().map(read_witness).transpose()?;
     let receipt = Receipt::read(host.input(arguments.receipt))?;
     let key = match &pinned {
         Some(key) => key.clone(),
@@ -39,6 +41,7 @@ pub fn verify(arguments: Verify, host: &dyn Host) -> Result<Answer, Failure> {
         Some(session) => SessionKey { key: key.clone(), session }.verify(&receipt, arguments.seq)?,
         None => receipt.verify(&key)?,
     };
+    witness.map(|witness| verified.require_witness(&witness)).transpose()?;
     Answer::of(&Proved::new(&receipt, &verified, &key, pinned.is_some()))
 }
 
@@ -50,6 +53,7 @@ pub struct Proved<'a> {
     actor: Actor,
     event: Rendering<'a>,
     roll: Option<&'a Roll>,
+    witnessed: Option<Witnessed>,
     story: Vec<String>,
     warnings: Vec<String>,
     key: String,
@@ -68,6 +72,7 @@ impl<'a> Proved<'a> {
             actor: event.actor,
             event: Rendering::new(event, &receipt.raw()),
             roll: verified.roll(),
+            witnessed: verified.witnessed(),
             story: story::tell(event, &Names::new()),
             warnings: receipt.warnings(verified),
             key: key.to_string(),
@@ -86,6 +91,7 @@ pub struct AuditLog {
     key: Option<u32>,
     kept: Option<Vec<u32>>,
     allow_restores: Option<bool>,
+    witness: Option<String>,
     story: Option<bool>,
 }
 
@@ -109,6 +115,9 @@ pub fn audit(arguments: AuditLog, host: &dyn Host) -> Result<Answer, Failure> {
     let mut audit = Audit::new().allow_restores(arguments.allow_restores == Some(true));
     if let Some(key) = arguments.key {
         audit = audit.with_key(read_key(host, key)?);
+    }
+    if let Some(witness) = &arguments.witness {
+        audit = audit.with_witness(read_witness(witness)?);
     }
     for (place, kept) in (1..).zip(arguments.kept.unwrap_or_default()) {
         let kept = Kept::read(host.input(kept)).map_err(|error| match error {
@@ -189,6 +198,10 @@ fn read_key(host: &dyn Host, input: u32) -> Result<VerifierKey, Failure> {
     let text = read_text(host.input(input))
         .map_err(|error| Failure::unreadable(format!("the key cannot be read: {error}")))?;
     key_in(&text).map_err(|error| Failure::unreadable(format!("the key is {error}")))
+}
+
+fn read_witness(text: &str) -> Result<WitnessKey, Failure> {
+    text.trim().parse().map_err(|_| Failure::usage("a witness's key is 64 hex digits"))
 }
 
 fn head(Checkpoint { origin, size, root }: &Checkpoint) -> Value {

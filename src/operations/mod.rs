@@ -5,6 +5,7 @@ mod dice;
 mod failure;
 mod playing;
 mod sealing;
+mod witnessing;
 
 use std::io::Read;
 
@@ -62,6 +63,10 @@ operations! {
     SealCommand(sealing::WithSecret) => sealing::seal_command,
     RevealCommand(sealing::WithSecret) => sealing::reveal_command,
     SealedRoll(sealing::RollSealed) => sealing::sealed_roll,
+    WitnessKey(witnessing::ReadKey) => witnessing::witness_key,
+    MemoryName(crate::careful::SessionKey) => witnessing::memory_name,
+    Hello(witnessing::Greet) => witnessing::hello,
+    Consider(witnessing::Consider) => witnessing::consider,
 }
 
 /// Reads a request from the host, and writes its answer.

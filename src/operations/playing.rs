@@ -14,6 +14,7 @@ use crate::careful::{
 };
 use crate::kernel::audit::Receipt;
 use crate::kernel::game::{Actor, Notice};
+use crate::proof::WitnessKey;
 
 #[derive(Deserialize)]
 pub struct ReadKey {
@@ -32,6 +33,7 @@ pub struct TakeSeat {
     player: Actor,
     nonce: u64,
     commitments: Vec<String>,
+    required: Option<Vec<WitnessKey>>,
     player_key: Option<String>,
 }
 
@@ -39,6 +41,7 @@ pub fn seat(arguments: TakeSeat, _: &dyn Host) -> Result<Answer, Failure> {
     let key = arguments.player_key.map(|secret| secret.parse()).transpose()?;
     let mut seat = Seat::new(arguments.session, arguments.player, key);
     seat.catch_up(arguments.nonce, &arguments.commitments)?;
+    seat.set_required(arguments.required);
     Answer::of(&seat)
 }
 

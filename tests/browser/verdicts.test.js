@@ -10,7 +10,7 @@ const site = useSite();
 const VERDICTS = { true: "valid", false: "invalid", unavailable: "unchecked" };
 
 /** Runs in the page: fills in the form, and reads what it then shows. */
-async function checkInPage({ name, data, key, kept, allowRestores }) {
+async function checkInPage({ name, data, key, kept, allowRestores, witness }) {
   const [dataBox, keyBox, keptBox] = document.querySelectorAll("[type=file]");
   for (const [box, files] of [[dataBox, [data]], [keyBox, key], [keptBox, kept]]) {
     const transfer = new DataTransfer();
@@ -18,6 +18,7 @@ async function checkInPage({ name, data, key, kept, allowRestores }) {
     box.files = transfer.files;
   }
   document.querySelector("[type=checkbox]").checked = allowRestores;
+  document.querySelector("[name=witness]").value = witness ?? "";
   const root = document.documentElement;
   document.querySelector("form").requestSubmit();
   await new Promise((resolve) => {
@@ -37,13 +38,14 @@ test("each verdict of the corpus is the native one", async (t) => {
   const base64 = (path) => readFileSync(path, "base64");
   // A command refuses the other command's file, where the page goes on to check it.
   const comparable = cases.filter(({ native }) => !/this is an? (export|receipt)\b/.test(JSON.stringify(native)));
-  for (const { name, check, file, key, kept, allow_restores, verdict, native } of comparable) {
+  for (const { name, check, file, key, kept, allow_restores, witness, verdict, native } of comparable) {
     const { verified, headline, detail, facts } = await page.evaluate(checkInPage, {
       name: check === "verify" ? "receipt.json" : "export.jsonl",
       data: base64(file),
       key: key ? [base64(key)] : [],
       kept: kept.map(base64),
       allowRestores: allow_restores,
+      witness,
     });
     assert.equal(VERDICTS[verified], verdict, `${name}: ${detail}`);
     if (verdict === "invalid") {

@@ -3,14 +3,15 @@
 //
 //   node tests/corpus/make.js target/debug/astragal DIR [flags for cargo test]
 //
-// DIR/cases.json lists the cases. They are every frozen file, every forgery that the audit's own tests make, and a few
-// files as people save or break them.
+// DIR/cases.json lists the cases. They are every frozen file, every forgery that the audit's own tests make, a few
+// files as people save or break them, and a witnessed game's.
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { witnessedSamples } from "./witnessed.js";
 
 /**
  * @typedef {object} Case
@@ -20,6 +21,7 @@ import { gzipSync } from "node:zlib";
  * @property {string | null} key
  * @property {string[]} kept
  * @property {boolean} allow_restores
+ * @property {string | null} witness The key whose share is demanded.
  * @property {"valid" | "invalid" | "unchecked"} [verdict]
  * @property {object} [native] What the command prints with `--json`.
  */
@@ -33,7 +35,7 @@ const FROZEN = join(ROOT, "tests/frozen");
 const filesIn = (path) => (existsSync(path) ? readdirSync(path).sort() : []).map((name) => join(path, name));
 
 /** @type {(name: string, check: Case["check"], file: string, key: string | null, terms?: Partial<Case>) => Case} */
-const newCase = (name, check, file, key, terms) => ({ name, check, file, key, kept: [], allow_restores: false, ...terms });
+const newCase = (name, check, file, key, terms) => ({ name, check, file, key, kept: [], allow_restores: false, witness: null, ...terms });
 
 function* frozen() {
   for (const release of filesIn(FROZEN).filter((path) => existsSync(join(path, "export.jsonl")))) {
@@ -59,11 +61,25 @@ function* fromTheAuditsTests() {
   }
 }
 
+/**
+ * @param {string} name
+ * @param {string | Buffer} bytes
+ */
+function write(name, bytes) {
+  writeFileSync(join(folder, name), bytes);
+  return join(folder, name);
+}
+
+async function witnessed() {
+  const { key, samples } = await witnessedSamples(binary, join(folder, "witnessed"));
+  return samples.map(({ name, check, text, witness, expected }) => {
+    const one = judged(newCase(name, check, write(name, text), write("witnessed-key", key), { witness }));
+    if (one.verdict !== expected) throw new Error(`${name} is ${one.verdict}: ${JSON.stringify(one.native)}`);
+    return one;
+  });
+}
+
 function* savedOrBroken() {
-  const write = (/** @type {string} */ name, /** @type {string | Buffer} */ bytes) => {
-    writeFileSync(join(folder, name), bytes);
-    return join(folder, name);
-  };
   const utf16 = (/** @type {string} */ text) => Buffer.from(`\ufeff${text}`, "utf16le");
   const [rolled, key] = ["0.1/receipts/rolled.json", "0.1/backup/server.pub"].map((name) => join(FROZEN, name));
   const [text, keyText] = [rolled, key].map((path) => readFileSync(path, "utf8"));
@@ -101,6 +117,7 @@ function* savedOrBroken() {
 function judged(one) {
   const flags = [...(one.key ? ["--key", one.key] : []), ...one.kept.flatMap((path) => ["--checkpoint", path])];
   if (one.allow_restores) flags.push("--allow-restores");
+  if (one.witness) flags.push("--witness", one.witness);
   const env = { ...process.env, ASTRAGAL_SERVER_KEY: undefined };
   const { status, stdout, stderr, error } = spawnSync(binary, [one.check, one.file, "--json", ...flags], { env, encoding: "utf8" });
   if (!stdout) throw new Error(`${one.name} has no verdict: ${error ?? stderr}`);
@@ -108,7 +125,7 @@ function judged(one) {
 }
 
 mkdirSync(folder, { recursive: true });
-const cases = [...frozen(), ...fromTheAuditsTests(), ...savedOrBroken()].map(judged);
+const cases = [...frozen(), ...fromTheAuditsTests(), ...savedOrBroken()].map(judged).concat(await witnessed());
 writeFileSync(join(folder, "cases.json"), JSON.stringify(cases, null, 1));
 
 for (const check of ["verify", "audit"]) {

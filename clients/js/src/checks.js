@@ -24,6 +24,7 @@ const CHUNK_BYTES = 1 << 20;
  * @property {number} actor 0 is the server, 1 the host, and other players count on from 2.
  * @property {import("../types/schemas.js").Event} event
  * @property {import("../types/schemas.js").Roll | null} roll The dice, as they fell when rolled again here.
+ * @property {import("../types/schemas.js").Witnessed | null} witnessed Whose shares are in the draw, and who is marked missed.
  * @property {string[]} story The event in plain words.
  * @property {string[]} warnings Where the receipt, though valid, proves less than it might.
  * @property {string} key
@@ -35,6 +36,8 @@ const CHUNK_BYTES = 1 << 20;
 
 /** @typedef {{chi_squared: number, degrees_of_freedom: number, p_value: number}} Fit */
 
+/** @typedef {{witnessed: number, missed: number, unwitnessed: number}} DrawCounts */
+
 /**
  * @typedef {object} PlayerReport
  * @property {number} player
@@ -42,6 +45,7 @@ const CHUNK_BYTES = 1 << 20;
  * @property {string | null} public_key The key that signed all their commands. Without one, the operator could have sent them.
  * @property {number} commands
  * @property {number} rolls
+ * @property {DrawCounts} draws
  * @property {{sides: number, counts: number[], fit: Fit | null}[]} dice How often each face came up.
  * @property {Fit | null} fit The test of fit over all those dice, if there were enough throws.
  */
@@ -55,6 +59,7 @@ const CHUNK_BYTES = 1 << 20;
  * @property {number} sender
  * @property {string} sender_name
  * @property {number} rolls
+ * @property {DrawCounts} draws
  * @property {PlayerReport["dice"]} dice
  * @property {Fit | null} fit
  */
@@ -77,6 +82,8 @@ const CHUNK_BYTES = 1 << 20;
  * @property {{code: string, message: string, count: number, events: number[]}[]} warnings
  * @property {PlayerReport[]} players
  * @property {PersonReport[]} people
+ * @property {{player: number, key: string, shares: number, missed: number}[]} witnesses How many draws each is in, or missed.
+ * @property {{seq: number, keys: string[]}[]} required Every change of the required witnesses.
  * @property {{rollers: Tests, dice: Tests}} chance By player and person, and by each size of die that they threw.
  */
 
@@ -89,6 +96,7 @@ const CHUNK_BYTES = 1 << 20;
  * @typedef {object} AuditOptions
  * @property {Source[]} [kept] Checkpoints, receipts and commitments from earlier, which the log must agree with.
  * @property {boolean} [allowRestores] Accepts, with a warning, a log that was restored from a backup.
+ * @property {string} [witness] A key whose share every draw must hold, with none marked missed, once the host has required it.
  * @property {(bytesRead: number, totalBytes: number | undefined) => void} [onProgress]
  * @property {(told: Told) => void} [onStory] Hears of each event that passes. Only the verdict says that they are signed.
  */
@@ -97,11 +105,12 @@ const CHUNK_BYTES = 1 << 20;
  * Checks one receipt, and rolls its dice again. Rejects with an InvalidError or a CouldNotCheckError.
  * @param {Source | import("../types/schemas.js").Receipt} receipt
  * @param {Key} key
+ * @param {{witness?: string}} [options] With a witness's key, a draw is invalid if it lacks that share or is marked missed.
  * @returns {Promise<Verified>}
  */
-export async function verify(receipt, key) {
+export async function verify(receipt, key, { witness } = {}) {
   const inputs = [await open(receipt, "the receipt"), await openKey(key)];
-  return call("verify", { receipt: 1, key: key === null ? null : 2 }, inputs.map(({ chunks }) => chunks));
+  return call("verify", { receipt: 1, key: key === null ? null : 2, witness }, inputs.map(({ chunks }) => chunks));
 }
 
 /**
@@ -112,7 +121,7 @@ export async function verify(receipt, key) {
  * @param {AuditOptions} [options]
  * @returns {Promise<Report>}
  */
-export async function audit(log, key, { kept = [], allowRestores, onProgress, onStory } = {}) {
+export async function audit(log, key, { kept = [], allowRestores, witness, onProgress, onStory } = {}) {
   if (!Array.isArray(kept)) throw new UsageError("`kept` must be a list of checkpoints, receipts or commitments");
   const others = await Promise.all([openKey(key), ...kept.map((source) => open(source, "a kept file"))]);
   const { chunks, size } = await open(log, "the log");
@@ -121,6 +130,7 @@ export async function audit(log, key, { kept = [], allowRestores, onProgress, on
     key: key === null ? null : 2,
     kept: kept.map((_, place) => 3 + place),
     allow_restores: allowRestores,
+    witness,
     story: onStory !== undefined,
   };
   const inputs = [counted(chunks, (bytes) => onProgress?.(bytes, size)), ...others.map((other) => other.chunks)];

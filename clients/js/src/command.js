@@ -5,6 +5,8 @@ import { UsageError } from "./errors.js";
 
 /** @type {WeakMap<Command, object>} */
 const PARTS = new WeakMap();
+/** @type {WeakSet<object>} */
+const SENT = new WeakSet();
 
 /**
  * One thing to do, at most once. Sending the same Command again is a retry: it has the same idempotency key and client
@@ -34,6 +36,17 @@ export class Command {
  */
 export function partsOf(command) {
   return PARTS.get(command);
+}
+
+/**
+ * Has a command ask for a witness, unless it was sent before. If a retry could ask otherwise, a server could drop the
+ * connection whenever it liked the other result.
+ * @param {any} parts
+ * @param {string | undefined} witness
+ */
+export function fixWitness(parts, witness) {
+  if (witness && !SENT.has(parts) && parts.body?.constructor === Object) parts.body.witness ??= witness;
+  SENT.add(parts);
 }
 
 /** A player's own Ed25519 key, which keeps the operator from acting in their name. */

@@ -28,6 +28,23 @@ export class InvalidError extends AstragalError {
   }
 }
 
+/** A witness has caught the server out, and has stopped answering. Keep the `evidence`. */
+export class AlarmError extends InvalidError {
+  name = "AlarmError";
+
+  /**
+   * @param {{code: string, reason: string, message: string}} alarm
+   * @param {string} evidence
+   */
+  constructor({ code, reason, message }, evidence) {
+    super(message, { seq: null, reason, signed: code !== "bad_news" });
+    /** `fork`, `rollback`, `unsettled`, `repeated_draw` or `bad_news`. */
+    this.code = code;
+    /** JSON, with what the server signed before and what it signs now. It holds no secret of the witness. */
+    this.evidence = evidence;
+  }
+}
+
 /** The data is of another kind, is from a newer release, or could not be read. Nothing is known of its truth. */
 export class CouldNotCheckError extends AstragalError {
   name = "CouldNotCheckError";
@@ -96,6 +113,11 @@ export class UnavailableError extends AstragalError {
     /** For how many seconds the server asked to be left alone. */
     this.retryAfter = retryAfter;
     this.problem = problem;
+  }
+
+  /** Whether the server is well, and waits for a witness. */
+  get awaitsWitness() {
+    return ["witness_away", "awaiting_witness"].includes(this.problem?.code ?? "");
   }
 }
 

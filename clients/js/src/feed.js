@@ -19,7 +19,7 @@ export async function* follow(transport, next, signal) {
   for (let failures = 0; !signal?.aborted; failures++) {
     let askedSeconds;
     try {
-      for await (const line of readLines(transport, next, signal)) {
+      for await (const line of readLines(transport, "/events", { from: next }, signal)) {
         if (signal?.aborted) return;
         failures = 0;
         // An event's JSON is always one line.
@@ -38,12 +38,30 @@ export async function* follow(transport, next, signal) {
 }
 
 /**
+ * The named messages of one connection.
+ * @param {import("./transport.js").Transport} transport
+ * @param {string} path
+ * @param {AbortSignal} signal
+ */
+export async function* readMessages(transport, path, signal) {
+  let [name, data] = ["", ""];
+  for await (const line of readLines(transport, path, {}, signal)) {
+    if (line.startsWith("event:")) name = line.slice("event:".length).trim();
+    if (line.startsWith("data:")) data = line.slice("data:".length);
+    if (line !== "") continue;
+    if (data) yield { name, data: parseReply(data) };
+    [name, data] = ["", ""];
+  }
+}
+
+/**
  * The whole lines of one connection.
  * @param {import("./transport.js").Transport} transport
- * @param {number} from
+ * @param {string} path
+ * @param {import("./transport.js").Query} query
  * @param {AbortSignal} [signal]
  */
-async function* readLines(transport, from, signal) {
+async function* readLines(transport, path, query, signal) {
   const connection = new AbortController();
   const hangUp = () => connection.abort();
   /**
@@ -56,8 +74,8 @@ async function* readLines(transport, from, signal) {
   };
   signal?.addEventListener("abort", hangUp);
   try {
-    const request = { query: { from }, headers: { Accept: "text/event-stream" }, signal: connection.signal };
-    const { body, headers } = await unlessSilent(transport.open("/events", request));
+    const request = { query, headers: { Accept: "text/event-stream" }, signal: connection.signal };
+    const { body, headers } = await unlessSilent(transport.open(path, request));
     if (!body || !headers.get("Content-Type")?.startsWith("text/event-stream")) {
       throw new CouldNotCheckError("the server's answer is not a feed; is the address right?");
     }

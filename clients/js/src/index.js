@@ -6,9 +6,12 @@ export * from "./errors.js";
 export { Player } from "./player.js";
 export { readRoll, sealOf, sealedRoll } from "./seals.js";
 export { Server, Session } from "./session.js";
+export { Witness } from "./witness.js";
 
 /** @typedef {import("./checks.js").Verified} Verified */
 /** @typedef {import("./checks.js").Report} Report */
 /** @typedef {import("./checks.js").Told} Told */
 /** @typedef {import("./player.js").Sent} Sent */
 /** @typedef {import("./seals.js").Secret} Secret */
+/** @typedef {import("./witness.js").WitnessReport} WitnessReport */
+/** @typedef {import("./witness-stores.js").WitnessStore} WitnessStore */

@@ -1,10 +1,10 @@
 // A seat at a table. The core decides what to send and what to believe, and this file does the HTTP.
 
-import { Command, partsOf } from "./command.js";
+import { Command, fixWitness, partsOf } from "./command.js";
 import { call, randomHex } from "./core.js";
 import { DiceError, InvalidError, RefusedError, UnavailableError } from "./errors.js";
 import { newSecret, sealedRoll } from "./seals.js";
-import { Transport, parseReply, unreachable } from "./transport.js";
+import { Transport, backOff, parseReply, unreachable } from "./transport.js";
 
 /** @import { Verified } from "./checks.js" */
 /** @import { SealOptions, Secret } from "./seals.js" */
@@ -15,6 +15,17 @@ import { Transport, parseReply, unreachable } from "./transport.js";
 const LONG_SILENCE_MS = 10_000;
 const CHECKPOINT_TIMEOUT_MS = 10_000;
 
+/** @type {WeakMap<Player, Transport>} */
+const TRANSPORTS = new WeakMap();
+
+/**
+ * For the player's witness, which must follow their token.
+ * @param {Player} player
+ */
+export function transportOf(player) {
+  return /** @type {Transport} */ (TRANSPORTS.get(player));
+}
+
 /**
  * A command that is in the log.
  * @typedef {object} Sent
@@ -22,7 +33,8 @@ const CHECKPOINT_TIMEOUT_MS = 10_000;
  * @property {Verified} verified What it proves.
  * @property {api.CommandReceipt} reply The server's whole answer. Nothing signs its `notices`, or the host in its `url`.
  * @property {boolean} repeated The key had been used before, so this is that first event, and nothing new was logged.
- * @property {api.Notice[]} warnings `nonce-moved`, `chain-replaced`, `seed-unchecked` or `reading-unchecked`.
+ * @property {api.Notice[]} warnings `nonce-moved`, `chain-replaced`, `seed-unchecked`, `reading-unchecked`,
+ *   `required-changed` or `witness-missed`.
  * @property {string} [token] The new secret after `replace_token`. If it is this player's own, it is in use already.
  * @property {string} [invite] The new secret after `replace_invite` or `remove_player`.
  * @property {string} [readToken] The new secret after either of those, in a private session.
@@ -37,6 +49,13 @@ const CHECKPOINT_TIMEOUT_MS = 10_000;
 
 /** A member of a session. Its commands go one at a time, in order, since only one draw may be in flight. */
 export class Player {
+  /**
+   * The key of this player's own witness, which their commands ask for. `Witness.attend` sets it.
+   * @type {string | undefined}
+   */
+  witness;
+  /** For how many seconds a command waits for a witness that the host requires, before it is unavailable. */
+  witnessWait = 60;
   #transport;
   #seat;
   /** @type {Promise<unknown>} */
@@ -64,6 +83,7 @@ export class Player {
     this.number = number;
     this.#transport = transport;
     this.#seat = seat;
+    TRANSPORTS.set(this, transport);
   }
 
   /** The secret with which `Session.attach` returns to this seat. */
@@ -152,14 +172,14 @@ export class Player {
       if (error instanceof UnavailableError) error.secret = unsent;
       throw error;
     });
-    const { seq, draw } = sent.verified.event;
+    const { seq, draw, witnessed } = sent.verified.event;
     const secret = { ...unsent, seq };
     await keep?.(secret);
     if (!draw) {
       const reason = "the server spent no link on the roll";
       throw new InvalidError(`event ${seq}: ${reason}`, { seq, reason, signed: true });
     }
-    return { ...sent, secret, roll: await sealedRoll(secret, view, draw) };
+    return { ...sent, secret, roll: await sealedRoll(secret, view, { ...draw, link: witnessed?.link ?? draw.link }) };
   }
 
   /**
@@ -178,6 +198,7 @@ export class Player {
    * @returns {Promise<Sent>}
    */
   async #deliver(command, post) {
+    fixWitness(command, this.witness);
     let request = await call("send", { seat: this.#seat, command });
     if (this.#latest && Date.now() - this.#latest.at > LONG_SILENCE_MS) await this.#showLatestCheckpoint();
     for (;;) {
@@ -197,13 +218,23 @@ export class Player {
    * @param {{body: string, headers: Record<string, string>}} request
    * @param {api.Markup} [post]
    */
-  #post({ body, headers }, post) {
-    return this.#transport.retrying(async (failures) => {
-      if (failures > 0) await this.#showLatestCheckpoint();
+  async #post({ body, headers }, post) {
+    const deadline = Date.now() + this.witnessWait * 1000;
+    let attempts = 0;
+    const attempt = async () => {
+      if (attempts++ > 0) await this.#showLatestCheckpoint();
       const response = await this.#transport.open("/commands", { body, headers, query: { post } });
-      const replayed = failures === 0 && response.headers.has("Idempotent-Replayed");
+      const replayed = attempts === 1 && response.headers.has("Idempotent-Replayed");
       return { text: await response.text().catch(unreachable), replayed };
-    });
+    };
+    for (;;) {
+      try {
+        return await this.#transport.retrying(attempt);
+      } catch (error) {
+        if (!(error instanceof UnavailableError && error.awaitsWitness) || Date.now() >= deadline) throw error;
+        await backOff(0, Math.min(error.retryAfter ?? 1, this.witnessWait));
+      }
+    }
   }
 
   /**

@@ -48,7 +48,7 @@ export async function sealOf(secret) {
 }
 
 /**
- * The dice of a sealed roll, given its event's draw.
+ * The dice of a sealed roll, given its event's draw. If that was witnessed, the `link` is the one in `witnessed`.
  * @param {Secret} secret
  * @param {Definitions} view
  * @param {Pick<api.Draw, "link" | "nonce">} draw

@@ -20,7 +20,7 @@ import { Transport, unreachable } from "./transport.js";
 
 /**
  * @typedef {{
- *   "": api.SessionInfo, "/me": api.Me, "/state": api.State, "/rolls": api.RollPage, "/dice": api.LiveDiceView,
+ *   "": api.SessionInfo, "/me": api.Me, "/witnesses": api.Witnesses, "/state": api.State, "/rolls": api.RollPage, "/dice": api.LiveDiceView,
  *   "/factory": api.LiveFactoryView, "/factory/deposits": api.Deposits, "/arena": api.LiveArenaView,
  *   "/arena/preview": api.LiveArenaPreview, "/arena/spellbook": api.Spellbook,
  * }} Views
@@ -68,7 +68,7 @@ export class Server {
     await this.key();
     /** @type {api.Created} */
     const created = await this.#transport.enter("/v1/sessions", { ...options, public_key: playerKey?.publicKey });
-    const me = { player: created.player, nonce: 1, commitments: [created.commitment] };
+    const me = { player: created.player, nonce: 1, commitments: [created.commitment], required: created.required };
     const host = await this.session(created.session, { token: created.token }).attach({ playerKey, me });
     return { host, invite: created.invite, readToken: created.read_token ?? undefined };
   }
@@ -128,19 +128,19 @@ export class Session {
     await this.server.key();
     /** @type {api.Joined} */
     const joined = await this.#transport.enter("/players", { name, invite, public_key: playerKey?.publicKey });
-    const me = { player: joined.player, nonce: 1, commitments: [joined.commitment] };
+    const me = { player: joined.player, nonce: 1, commitments: [joined.commitment], required: joined.required };
     return this.server.session(this.id, { token: joined.token }).attach({ playerKey, me });
   }
 
   /**
    * Returns to the seat of this session's token.
-   * @param {{playerKey?: PlayerKey, me?: Pick<api.Me, "player" | "nonce" | "commitments">}} [options] The key that the
+   * @param {{playerKey?: PlayerKey, me?: Pick<api.Me, "player" | "nonce" | "commitments" | "required">}} [options] The key that the
    *   player joined with, if any; and a reply of `/me`, if you have one already.
    * @returns {Promise<Player>}
    */
   async attach({ playerKey, me } = {}) {
-    const { player, nonce, commitments } = me ?? (await this.view("/me"));
-    const seat = await call("seat", { ...(await this.#signer()), player, nonce, commitments, player_key: playerKey?.secret });
+    const { player, nonce, commitments, required } = me ?? (await this.view("/me"));
+    const seat = await call("seat", { ...(await this.#signer()), player, nonce, commitments, required, player_key: playerKey?.secret });
     return new Player(this, this.#transport, player, seat);
   }
 

@@ -104,7 +104,7 @@ export class Transport {
       try {
         return await attempt(failures);
       } catch (error) {
-        if (!(error instanceof UnavailableError) || failures >= this.retries) throw error;
+        if (!(error instanceof UnavailableError) || error.awaitsWitness || failures >= this.retries) throw error;
         if ((error.retryAfter ?? 0) * 1000 > LONGEST_PAUSE_MS) throw error;
         await backOff(failures, error.retryAfter);
       }

@@ -18,7 +18,7 @@ const examples = [...readme.matchAll(/```js\n(.*?)```/gs)].map(([, code], place)
 test("every example runs", () => {
   const files = { "server.pub": "backup/server.pub", "receipt.json": "receipts/rolled.json", "export.jsonl": "export.jsonl" };
   for (const [name, path] of Object.entries(files)) copyFileSync(inCheckout(`tests/frozen/0.1/${path}`), name);
-  const expected = [/553\/40/, /\/events\/\d+/, /rolls/, /only I can see[^]*reveal/, /finished \{ winner: [01] \}/];
+  const expected = [/553\/40/, /\/events\/\d+/, /rolls/, /only I can see[^]*reveal/, /witnessed by [0-9a-f]{64}/, /finished \{ winner: [01] \}/];
   assert.equal(examples.length, expected.length);
   examples.forEach((example, place) => assert.match(node(example), expected[place]));
 

@@ -17,8 +17,8 @@ const rounded = (value) =>
   JSON.parse(JSON.stringify(value, (name, it) => (name === "p_value" ? Number(it.toPrecision(9)) : it)));
 
 test(`each of ${cases.length} verdicts is the native one`, async () => {
-  for (const { name, check, file, key, kept, allow_restores, verdict, native } of cases) {
-    const options = { kept: kept.map((path) => readFileSync(path)), allowRestores: allow_restores };
+  for (const { name, check, file, key, kept, allow_restores, witness, verdict, native } of cases) {
+    const options = { kept: kept.map((path) => readFileSync(path)), allowRestores: allow_restores, witness };
     const found = await { verify, audit }[check](readFileSync(file), key && readFileSync(key), options).catch((error) => error);
     const kind = found instanceof InvalidError ? "invalid" : found instanceof CouldNotCheckError ? "unchecked" : "valid";
     assert.equal(kind, verdict, `${name}: ${found.message}`);

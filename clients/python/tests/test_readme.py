@@ -15,6 +15,7 @@ PRINTED = {
     "a verified roll": r"/events/\d+\n$",
     "checking": r"rolls .*\n\d+ \[",
     "playing": r"only I can see (?s:.*) reveal\n$",
+    "witnessing": r"witnessed by [0-9a-f]{64}",
     "a match": r"^finished \{'winner': [01]\}\n$",
 }
 

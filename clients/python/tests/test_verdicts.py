@@ -32,8 +32,9 @@ def judge(case: dict) -> tuple[str, dict]:
     file, key = Path(case["file"]), case["key"] and Path(case["key"])
     try:
         if case["check"] == "verify":
-            return "valid", verify(file, key)
-        return "valid", audit(file, key, kept=[Path(it) for it in case["kept"]], allow_restores=case["allow_restores"])
+            return "valid", verify(file, key, witness=case["witness"])
+        kept = [Path(it) for it in case["kept"]]
+        return "valid", audit(file, key, kept=kept, allow_restores=case["allow_restores"], witness=case["witness"])
     except InvalidError as error:
         return "invalid", vars(error)
     except CouldNotCheckError as error:

@@ -69,8 +69,13 @@ fn render_event(mut api: Transport, caller: &Caller, seq: u64) -> Result<String,
     let (server, token) = (api.base.clone(), caller.token.as_deref());
     api.base += &format!("/v1/sessions/{}", caller.session);
     (api.token, api.retries) = (caller.token.clone(), 0);
-    let receipt: Receipt = api.get_json(&format!("/events/{seq}"), &[]).map_err(as_problem)?;
+    let receipt_of = |seq| api.get_json::<Receipt>(&format!("/events/{seq}"), &[]).map_err(as_problem);
+    let receipt = receipt_of(seq)?;
     let event = decode(&receipt.event)?;
+    let seal = match event.sequel() {
+        Some(Sequel::Reveals(seal)) => Some(decode(&receipt_of(seal)?.event)?),
+        _ => None,
+    };
 
     let shared = token.and_then(EventTokens::event_named_by).zip(token);
     let info: Option<SessionInfo> =
@@ -99,6 +104,7 @@ fn render_event(mut api: Transport, caller: &Caller, seq: u64) -> Result<String,
         key: receipt.key.as_deref().unwrap_or_default(),
         url: &(server + &pages::event_path(caller.session, seq, shared.map(|(_, token)| token))),
         event: &event,
+        seal: seal.as_ref(),
         sequels: &sequels,
         searched_to,
         parts: GameParts::default(),

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::files::{GZIPPED_MODULE, file, fingerprint};
 use crate::proof::encoding::b64;
 
-const STYLES: [&str; 3] = ["styles/base.css", "proof/page.css", "proof/checker/page.css"];
+const STYLES: [&str; 4] = ["styles/base.css", "styles/witnesses.css", "proof/page.css", "proof/checker/page.css"];
 
 pub struct Checker {
     pub html: String,

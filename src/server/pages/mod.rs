@@ -3,6 +3,7 @@
 mod checker;
 pub mod faces;
 mod files;
+mod witnesses;
 
 use std::fmt::Display;
 
@@ -10,6 +11,7 @@ use askama::Template;
 
 pub use self::checker::Checker;
 pub use self::files::{CONTENT_SECURITY_POLICY, GZIPPED_MODULE, MODULE, MODULE_NAME, file};
+use self::witnesses::Witnesses;
 use crate::api::{Problem, one_line, shortened};
 use crate::kernel::audit::story;
 use crate::kernel::game::Names;
@@ -50,6 +52,8 @@ pub struct EventPage<'a> {
     /// The address to pass on, as the event's receipt has it.
     pub url: &'a str,
     pub event: &'a Event,
+    /// The event that drew for it, if it is a reveal.
+    pub seal: Option<&'a Event>,
     /// Its amendments, or its reveal.
     pub sequels: &'a [Event],
     /// The last event that was searched for those, if the log goes on after it.
@@ -80,6 +84,10 @@ pub struct ProblemPage<'a>(pub &'a Problem);
 impl EventPage<'_> {
     fn is_roll(&self) -> bool {
         self.event.caption().is_some()
+    }
+
+    fn witnesses(&self) -> Option<Witnesses<'_>> {
+        Witnesses::on(self)
     }
 
     fn subject(&self) -> &'static str {

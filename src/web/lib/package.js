@@ -20,7 +20,7 @@ export function throwAsProblem(error) {
   if (error instanceof RefusedError) throw new Problem(error.problem);
   if (error instanceof UnavailableError) {
     const { status, code, detail } = error.problem ?? { status: 0, code: "unreachable", detail: "the server cannot be reached" };
-    throw new Problem({ ...error.problem, status, code, detail, inDoubt: Boolean(error.command || error.secret) });
+    throw new Problem({ ...error.problem, status, code, detail, inDoubt: code !== "witness_away" && Boolean(error.command || error.secret) });
   }
   if (error instanceof InvalidError) {
     const detail = `the server's receipt is false, so do not trust this result: ${error.reason}`;

@@ -10,6 +10,8 @@ import { load, save } from "./storage.js";
  * @property {string} [key] The server's key when it was first seen. Receipts must verify with it.
  * @property {string} [playerKey] The secret key that signs this seat's commands, if it signs them.
  * @property {boolean} [closed]
+ * @property {string} [witnessKey] The public key of this browser's witness in that game.
+ * @property {number} [witnessesRetired] How many earlier ones the player has given up.
  * @property {number} [visited] Unix milliseconds.
  */
 

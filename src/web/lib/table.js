@@ -1,6 +1,7 @@
 // One session, as every screen sees it: who is here, what happens, and the way to act.
 
 import { Command, PlayerKey } from "/assets/astragal/src/index.js";
+import { TabWitness } from "../witness/tab.js";
 import { Problem, call, open } from "./api.js";
 import { whileListening } from "./background.js";
 import { ownServer, throwAsProblem } from "./package.js";
@@ -24,6 +25,7 @@ import { nameAmong, sentence } from "./words.js";
  * @property {string} [key]
  * @property {Tagged} command
  * @property {{nonce: number, link: string, client_seed: string}} [draw]
+ * @property {import("../witness/words.js").Witnessed} [witnessed]
  * @property {Tagged[]} outcomes
  * @property {string} raw
  */
@@ -65,7 +67,7 @@ const RETRIES = 10;
  * What the feed carries besides events.
  * @type {string[]}
  */
-const ALSO = ["presence"];
+const ALSO = ["presence", "witnesses"];
 const ENDS_SECRETS = ["remove_player", "replace_invite", "replace_token"];
 
 export class Table {
@@ -123,6 +125,7 @@ export class Table {
     this.token = token;
     /** @type {Connection} */
     this.connection = "live";
+    this.witness = new TabWitness(this, player, this.#leaving.signal);
     whileListening((mayListen) => {
       this.#mayListen = mayListen;
       this.reconnect();
@@ -294,6 +297,7 @@ export class Table {
   /** Closes the feed, and opens another where it ended if this tab may have one. */
   reconnect() {
     this.#stopFeed();
+    this.witness.disconnected();
     if (!this.#mayListen) return;
     const describe = () => ({ token: this.token, params: { from: this.info.size, also: ALSO.join() || undefined } });
     this.#stopFeed = follow(this.#url("events"), describe, {
@@ -303,7 +307,10 @@ export class Table {
         this.#receive(data);
       },
       opened: () => this.setConnection("live"),
-      lost: (problem) => this.setConnection(problem.isPassing ? "reconnecting" : "lost"),
+      lost: (problem) => {
+        this.witness.disconnected();
+        this.setConnection(problem.isPassing ? "reconnecting" : "lost");
+      },
     });
   }
 

@@ -1,8 +1,10 @@
 // What an event's page checks, and the plain words for each result. The WebAssembly core verifies the receipt.
 
 import { InvalidError, roll, sealOf } from "/assets/astragal/src/index.js";
+import { seats } from "../lib/seats.js";
 import { sentence } from "../lib/words.js";
 import { misshown } from "./shown.js";
+import { judgeWitnesses } from "./witnesses.js";
 
 /** @typedef {{passed: boolean, title: string, detail: string}} Finding */
 /** @typedef {import("../lib/table.js").LogEvent} LogEvent */
@@ -17,6 +19,8 @@ export class Inspection {
   warnings = [];
   /** @type {Verified | undefined} */
   verified;
+  /** @type {ReturnType<typeof judgeWitnesses> | undefined} */
+  witnesses;
   #session;
 
   /** @param {import("/assets/astragal/src/index.js").Session} session */
@@ -37,7 +41,7 @@ export class Inspection {
     this.#note("The server's signature", "The server signed this game's log, so it cannot deny what is in it.");
     this.#note("Its place in the log", `It is event ${seq} of that log, with not one byte changed.`);
     if (event.command.type === "reveal") await this.#checkSeal(event);
-    else if (event.draw) this.#notePromise();
+    else if (event.draw) this.#notePromise(event);
     await this.#checkChance(verified);
     const shown = verified.roll ? "The roll, the dice and the result" : "The sender, the time and any draws";
     this.#note("What this page shows", `${shown} are the signed ones.`, misshown(verified));
@@ -77,13 +81,17 @@ export class Inspection {
     this.findings.push({ passed: !fault, title, detail: fault || meaning });
   }
 
-  #notePromise() {
+  /** @param {LogEvent} drawn */
+  #notePromise(drawn) {
     this.#note("The server's promise", "The server signed a promise that fixed its secret for this draw.");
     this.#note("The server's secret", "The secret that it used is the very one that it promised.");
-    this.limits.push(
-      "That the promise was made before the draw. The player's own copy shows that, and so does an audit of the whole log.",
-      "That nobody with the server's private key looked ahead. Whoever holds it can foresee every draw.",
-    );
+    const { limit, fault } = (this.witnesses = judgeWitnesses(drawn, seats()[this.#session.id]?.witnessKey));
+    const shares = "Each share is the only one that its witness could give, and came after the command was fixed.";
+    if (drawn.witnessed || fault) this.#note("The witnesses", drawn.witnessed?.by.length ? shares : "No share is in the draw.", fault);
+    if (!drawn.witnessed?.by.length) {
+      this.limits.push("That the promise was made before the draw. The player's own copy shows that, and so does an audit of the whole log.");
+    }
+    if (limit) this.limits.push(limit);
   }
 
   /**
@@ -95,9 +103,9 @@ export class Inspection {
     const sealed = (await this.#verify(seq, "The seal"))?.event;
     if (!sealed) return;
     const seal = await sealOf({ session: this.#session.url, player: actor, seq, seed, canonical, rounding, label: label ?? "" });
-    const opens = sealed.actor === actor && sealed.command.seal === seal && sealed.draw?.nonce === nonce && sealed.draw?.link === link;
+    const opens = sealed.actor === actor && sealed.command.seal === seal && sealed.draw?.nonce === nonce && (sealed.witnessed ?? sealed.draw)?.link === link;
     this.#note("The seal", `This is exactly the roll that was sealed in event ${seq}.`, !opens && "This is not the roll that was sealed.");
-    if (opens) this.#notePromise();
+    if (opens) this.#notePromise(sealed);
   }
 
   /** @param {Verified} verified */

@@ -43,7 +43,9 @@ async function inspect() {
   // The server's own account has been checked too, so it can stay if this fails.
   await retell(inspection).catch(() => {});
   const summary = `Your browser has just made ${findings.length} checks, and all passed.`;
-  conclude(verdict, "true", `This ${subject} checks out`, [summary, ...warnings.map((warning) => sentence(`but ${warning}`))].join(" "));
+  const { standing, summary: witnesses = [] } = inspection.witnesses ?? {};
+  const headline = `This ${subject} checks out${standing === "missed" ? ", but a witness missed it" : ""}`;
+  conclude(verdict, "true", headline, [summary, witnesses, ...warnings.map((warning) => sentence(`but ${warning}`))].flat().join(" "));
 }
 
 fill(verdict, "Checking…");

@@ -18,7 +18,7 @@ export async function retell(inspection) {
   const shown = await view?.();
   if (shown) {
     heading.classList.add("unseen");
-    heading.parentElement?.replaceChildren(heading, shown);
+    heading.parentElement?.replaceChildren(heading, shown, ...document.querySelectorAll(".witness-mark"));
   } else if (knowsNames && !heading.querySelector("a")) {
     heading.textContent = text;
   }

@@ -96,7 +96,7 @@ function visible(text) {
  * @param {string} selector
  * @param {ParentNode} [within]
  */
-function textsOf(selector, within = document) {
+export function textsOf(selector, within = document) {
   return Array.from(within.querySelectorAll(selector), (element) => visible(element.textContent));
 }
 

@@ -8,6 +8,7 @@ import { preferRefusals } from "../lib/refusals.js";
 import { keepSeat, seats } from "../lib/seats.js";
 import { Table } from "../lib/table.js";
 import { toast } from "../lib/toast.js";
+import { showWitnessNotices } from "../witness/banner.js";
 import { Alerts } from "./alerts.js";
 import { ChatPanel } from "./chat/panel.js";
 import { watchForRewrites } from "./evidence.js";
@@ -32,6 +33,7 @@ export class Frame {
   #standing = el("div", { class: "row standing", role: "status" });
   #cutOff = el("div", { class: "row warning", role: "alert" });
   #rewritten = el("div", { class: "row warning", role: "alert" });
+  #witnessNotices = el("div", { class: "witness-notices", role: "alert" });
   #stage = el("main", { class: "stage" });
   #leaving = new AbortController();
   #tabs;
@@ -57,7 +59,7 @@ export class Frame {
       this.#tabs.element,
       el("div", { class: "bar-end" }, this.#standing, el("button", { class: "small quiet", onclick: openOptions }, "Options")),
     );
-    fill(root, el("div", { class: "frame" }, bar, this.#cutOff, this.#rewritten, el("div", { class: "room" }, this.#stage)));
+    fill(root, el("div", { class: "frame" }, bar, this.#cutOff, this.#rewritten, this.#witnessNotices, el("div", { class: "room" }, this.#stage)));
     this.#table = this.#sitDown();
   }
 
@@ -111,6 +113,7 @@ export class Frame {
     presence.onChange(() => this.#tabs.showPresent(presence.players, table));
     this.#tabs.element.addEventListener("click", () => chat.uncover());
     document.addEventListener("visibilitychange", () => this.#look(), { signal });
+    showWitnessNotices(table, this.#witnessNotices);
     chat.start();
     this.#look();
     alerts.start();

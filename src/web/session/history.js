@@ -6,6 +6,7 @@ import { el, fill } from "../lib/dom.js";
 import { download } from "../lib/share.js";
 import { when } from "../lib/time.js";
 import { showProblem } from "../lib/toast.js";
+import { witnessMark } from "../witness/mark.js";
 import { saveReceipt } from "./evidence.js";
 import { loadScreen } from "./load.js";
 import { lastGame } from "./places.js";
@@ -116,8 +117,10 @@ class Timeline {
    * @param {LogEvent} event
    * @param {string} text
    */
-  #row({ seq, time, actor }, text) {
-    const words = el("span", { class: "titled" }, el("span", {}, text), el("small", {}, `${this.#table.nameOf(actor)} · ${when(time)}`));
+  #row(event, text) {
+    const { seq, time, actor } = event;
+    const byline = el("small", {}, `${this.#table.nameOf(actor)} · ${when(time)}`);
+    const words = el("span", { class: "titled" }, el("span", {}, text), byline, witnessMark(event, this.#table));
     return el(
       "li",
       { "aria-current": seq === this.#shown && "step" },

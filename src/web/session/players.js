@@ -8,6 +8,7 @@ import { addressField, inviteField, linkField, spectatorField } from "../lib/inv
 import { keyInLink } from "../lib/signing.js";
 import { HOST } from "../lib/table.js";
 import { showProblem, toast } from "../lib/toast.js";
+import { mountWitnesses } from "../witness/panel.js";
 import { talkOf } from "./chat/talk.js";
 import { lastGame, whereabouts } from "./places.js";
 import { presenceOf } from "./presence.js";
@@ -38,7 +39,8 @@ export function mountPlayers(root, table) {
   const showLinks = () => fill(links, sharing(table, showLinks), ownSeat(table, showLinks));
   showRoster();
   showLinks();
-  fill(root, el("div", { class: "page columns" }, links, roster));
+  const witnesses = el("section", { class: "panel stack" });
+  fill(root, el("div", { class: "page columns" }, links, el("div", { class: "stack" }, roster, witnesses)));
   // The links are left alone unless they differ, since one may be in the middle of being copied.
   const linksNow = () => [isHosting(table), table.me?.player, table.me?.invite, table.me?.read_token].join();
   let linksShown = linksNow();
@@ -47,7 +49,7 @@ export function mountPlayers(root, table) {
     if (linksShown !== linksNow()) showLinks();
     linksShown = linksNow();
   });
-  const stops = [stopChanges, presenceOf(table).onChange(showCompany), talkOf(table).onChange(showCompany)];
+  const stops = [stopChanges, presenceOf(table).onChange(showCompany), talkOf(table).onChange(showCompany), mountWitnesses(witnesses, table)];
   return () => stops.forEach((stop) => stop());
 }
 

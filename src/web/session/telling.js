@@ -16,13 +16,15 @@ const OWN = {
   replace_invite: (_, actor) => `${actor} replaced the invite`,
   close_session: (_, actor) => `${actor} closed the game`,
   restored: () => "The server was restored from a backup",
+  require_witnesses: ({ keys }, actor) => `${actor} now requires ${keys.length === 1 ? "1 witness" : `${keys.length || "no"} witnesses`}`,
+  pledge: ({ commands }) => `The server fixed ${commands.length === 1 ? "a draw" : `${commands.length} draws`}, and asked the witnesses`,
   // Its words are left to the chat, which knows whether the host has hidden them.
   say: (_, actor) => `${actor} wrote in the chat`,
   hide_message: ({ hidden }, actor) => (hidden ? `${actor} hid a message` : `${actor} showed a hidden message again`),
   silence_player: ({ player, silenced }, actor, reader) =>
     silenced ? `${actor} silenced ${reader.nameOf(player)}` : `${actor} let ${reader.nameOf(player)} speak again`,
 };
-const OWN_MOMENTS = ["join_session", "remove_player", "close_session", "restored", "silence_player"];
+const OWN_MOMENTS = ["join_session", "remove_player", "close_session", "restored", "require_witnesses", "silence_player"];
 
 /** @param {LogEvent} event */
 export function gameOf({ command }) {

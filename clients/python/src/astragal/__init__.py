@@ -5,6 +5,7 @@ from ._checks import Key, Source, audit, verify
 from ._command import Command, PlayerKey
 from ._dice import odds, parse, roll
 from ._errors import (
+    AlarmError,
     AstragalError,
     CouldNotCheckError,
     DiceError,
@@ -15,11 +16,14 @@ from ._errors import (
     UsageError,
 )
 from ._player import Player, Rolled, Sealed, Sent
-from ._results import PlayerReport, Report, Secret, Told, Verified
+from ._results import PlayerReport, Report, Secret, Told, Verified, WitnessReport
 from ._session import Fetched, Opened, Server, Session
+from ._witness import Attendance, Witness
 
 __all__ = [
+    "AlarmError",
     "AstragalError",
+    "Attendance",
     "Command",
     "CouldNotCheckError",
     "DiceError",
@@ -44,6 +48,8 @@ __all__ = [
     "UnavailableError",
     "UsageError",
     "Verified",
+    "Witness",
+    "WitnessReport",
     "audit",
     "odds",
     "parse",

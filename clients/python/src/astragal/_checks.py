@@ -17,12 +17,13 @@ Key: TypeAlias = Source | Mapping[str, object]
 """The server's verifier key, or the reply of `/v1/key`."""
 
 
-def verify(receipt: Source | Mapping[str, object], key: Key | None) -> Verified:
+def verify(receipt: Source | Mapping[str, object], key: Key | None, *, witness: str | None = None) -> Verified:
     """Checks one receipt, and rolls its dice again. Raises `InvalidError` or `CouldNotCheckError`.
 
-    With None for `key`, the receipt's own is used, which proves nothing about who wrote the receipt.
+    With None for `key`, the receipt's own is used, which proves nothing about who wrote the receipt. With
+    the key of a `witness`, a draw is invalid if it lacks that share or is marked missed.
     """
-    arguments = {"receipt": 1, "key": None if key is None else 2}
+    arguments = {"receipt": 1, "key": None if key is None else 2, "witness": witness}
     return cast(Verified, call("verify", arguments, read(receipt, "the receipt"), read(key, "the key")))
 
 
@@ -32,6 +33,7 @@ def audit(
     *,
     kept: Sequence[Source | Mapping[str, object]] = (),
     allow_restores: bool = False,
+    witness: str | None = None,
     on_progress: Callable[[int, int | None], object] | None = None,
     on_story: Callable[[Told], object] | None = None,
 ) -> Report:
@@ -42,6 +44,7 @@ def audit(
     Args:
         kept: Checkpoints, receipts and commitments from earlier, which the log must agree with.
         allow_restores: Accepts, with a warning, a log that was restored from a backup.
+        witness: A key whose share every draw must hold, with none marked missed, once the host has required it.
         on_progress: Hears how many bytes were read, and of how many, if that is known.
         on_story: Hears of each event that passes. Only the verdict says that they are signed.
     """
@@ -53,6 +56,7 @@ def audit(
         "key": None if key is None else 2,
         "kept": list(range(3, 3 + len(kept_files))),
         "allow_restores": allow_restores,
+        "witness": witness,
         "story": on_story is not None,
     }
 

@@ -38,6 +38,15 @@ class InvalidError(AstragalError):
     """The server's key signed what is wrong, so damage to the file cannot explain it."""
 
 
+class AlarmError(InvalidError):
+    """A witness has caught the server out, and has stopped answering. Keep the `evidence`."""
+
+    code: str
+    """`fork`, `rollback`, `unsettled`, `repeated_draw` or `bad_news`."""
+    evidence: str
+    """JSON, with what the server signed before and what it signs now. It holds no secret of the witness."""
+
+
 class CouldNotCheckError(AstragalError):
     """The data is of another kind, is from a newer release, or could not be read. Nothing is known of its truth."""
 
@@ -83,6 +92,11 @@ class UnavailableError(AstragalError):
     retry_after: int | None = None
     """For how many seconds the server asked to be left alone."""
     problem: Problem | None = None
+
+    @property
+    def awaits_witness(self) -> bool:
+        """Whether the server is well, and waits for a witness."""
+        return self.problem is not None and self.problem["code"] in ("witness_away", "awaiting_witness")
 
 
 class ReadDifferentlyError(AstragalError):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import secrets
 import threading
 import time
@@ -17,7 +18,7 @@ from ._command import Command
 from ._core import call
 from ._errors import AstragalError, DiceError, InvalidError, RefusedError, UnavailableError
 from ._results import Secret, Verified
-from ._transport import Transport, parse_reply
+from ._transport import Transport, parse_reply, pause_seconds
 
 if TYPE_CHECKING:
     from ._session import Session
@@ -40,7 +41,7 @@ class Sent:
     repeated: bool
     """The key had been used before, so this is that first event, and nothing new was logged."""
     warnings: list[schemas.Notice]
-    """`nonce-moved`, `chain-replaced`, `seed-unchecked` or `reading-unchecked`."""
+    """`nonce-moved`, `chain-replaced`, `seed-unchecked`, `reading-unchecked`, `required-changed`, `witness-missed`."""
     token: str | None = field(repr=False)
     """The new secret after `replace_token`. If it is this player's own, it is in use already."""
     invite: str | None = field(repr=False)
@@ -84,6 +85,10 @@ class Player:
         self.session = session
         """The session, read with this player's token."""
         self.number = number
+        self.witness: str | None = None
+        """The key of this player's own witness, which their commands ask for. `Witness.attend` sets it."""
+        self.witness_wait: float = 60
+        """For how many seconds a command waits for a witness that the host requires, before it is unavailable."""
         self._transport, self._seat, self._in_flight = transport, seat, threading.Lock()
         self._latest_checkpoint: str | None = None
         self._latest_time = 0.0
@@ -155,17 +160,23 @@ class Player:
         except UnavailableError as error:
             error.secret = unsent
             raise
-        seq, draw = sent.verified["seq"], sent.verified["event"].get("draw")
+        event = sent.verified["event"]
+        seq, draw, witnessed = event["seq"], event.get("draw"), event.get("witnessed")
         secret: Secret = {**unsent, "seq": seq}
         keep(secret)
         if not draw:
             reason = "the server spent no link on the roll"
             raise InvalidError(f"event {seq}: {reason}", seq=seq, reason=reason, signed=True)
-        roll = call("sealed_roll", {"secret": secret, "view": view, "link": draw["link"], "nonce": draw["nonce"]})
+        link = witnessed["link"] if witnessed else draw["link"]
+        roll = call("sealed_roll", {"secret": secret, "view": view, "link": link, "nonce": draw["nonce"]})
         return Sealed(**vars(sent), secret=secret, roll=roll, notices=notices)
 
-    def _deliver(self, command: object, post: schemas.Markup | None = None) -> Sent:
+    def _deliver(self, command: dict[str, Any], post: schemas.Markup | None = None) -> Sent:
         with self._in_flight:
+            # If a retry could ask otherwise, a server could drop the connection whenever it liked the other result.
+            if not command.get("sent") and self.witness and isinstance(command["body"], dict):
+                command["body"].setdefault("witness", self.witness)
+            command["sent"] = True
             request = call("send", {"seat": self._seat, "command": command})
             # The wall clock, unlike the monotonic one, counts the time that a laptop sleeps.
             if abs(time.time() - self._latest_time) > LONG_SILENCE_SECONDS:
@@ -186,14 +197,21 @@ class Player:
 
     def _post(self, request: dict[str, Any], post: schemas.Markup | None = None) -> tuple[bytes, bool]:
         """The reply, and whether the key had been used before this request was first sent."""
+        attempts, deadline = itertools.count(), time.monotonic() + self.witness_wait
 
-        def attempt(failures: int) -> tuple[bytes, bool]:
-            if failures > 0:
+        def attempt(_: int) -> tuple[bytes, bool]:
+            if failures := next(attempts):
                 self._show_latest_checkpoint()
             with self._transport.open("/commands", {"post": post}, request["body"].encode(), request["headers"]) as got:
                 return got.read(), failures == 0 and "Idempotent-Replayed" in got.headers
 
-        return self._transport.retrying(attempt)
+        while True:
+            try:
+                return self._transport.retrying(attempt)
+            except UnavailableError as error:
+                if not error.awaits_witness or time.monotonic() >= deadline:
+                    raise
+                time.sleep(min(pause_seconds(0, error.retry_after), self.witness_wait))
 
     def _accept(self, sending: object, text: bytes, replayed: bool) -> Sent:
         accepted = call("accept", {"seat": self._seat, "sending": sending, "reply": 1}, [text])

@@ -1,8 +1,10 @@
 """The types of what the core works out. Those of the server's API are in `schemas`."""
 
-from typing_extensions import TypedDict
+from typing import Literal
 
-from .schemas import Event, Roll, Rounding
+from typing_extensions import NotRequired, TypedDict
+
+from .schemas import Event, Roll, Rounding, Witnessed
 
 
 class Checkpoint(TypedDict):
@@ -28,6 +30,8 @@ class Verified(TypedDict):
     event: Event
     roll: Roll | None
     """The dice, as they fell when rolled again here."""
+    witnessed: Witnessed | None
+    """Whose shares are in the draw, and who is marked missed."""
     story: list[str]
     """The event in plain words."""
     warnings: list[str]
@@ -54,6 +58,26 @@ class DieReport(TypedDict):
     fit: Fit | None
 
 
+class DrawCounts(TypedDict):
+    witnessed: int
+    missed: int
+    unwitnessed: int
+
+
+class WitnessCounts(TypedDict):
+    player: int
+    key: str
+    shares: int
+    """How many draws hold its share."""
+    missed: int
+
+
+class Requirement(TypedDict):
+    seq: int
+    keys: list[str]
+    """The witnesses that are required from that event on."""
+
+
 class PlayerReport(TypedDict):
     player: int
     name: str
@@ -61,6 +85,7 @@ class PlayerReport(TypedDict):
     """The key that signed all their commands. Without one, the operator could have sent them."""
     commands: int
     rolls: int
+    draws: DrawCounts
     dice: list[DieReport]
     fit: Fit | None
     """The test of fit over all those dice, if there were enough throws."""
@@ -75,6 +100,7 @@ class PersonReport(TypedDict):
     sender: int
     sender_name: str
     rolls: int
+    draws: DrawCounts
     dice: list[DieReport]
     fit: Fit | None
 
@@ -114,6 +140,8 @@ class Report(TypedDict):
     warnings: list[AuditWarning]
     players: list[PlayerReport]
     people: list[PersonReport]
+    witnesses: list[WitnessCounts]
+    required: list[Requirement]
     chance: Chance
 
 
@@ -138,3 +166,25 @@ class Secret(TypedDict):
     seed: str
     seq: int | None
     """The sealed event, once the server has answered."""
+
+
+class WitnessReport(TypedDict):
+    """What a witness has learned."""
+
+    type: Literal["witnessed", "missed", "restored", "unsettled"]
+    message: str
+    pledge: NotRequired[int]
+    """The event that fixed the draws. All but `restored` have it."""
+    draws: NotRequired[int]
+    """Of `witnessed`: how many hold its share."""
+    count: NotRequired[int]
+    """Of `missed`: how many pledges went without its share, or are marked."""
+    answered: NotRequired[bool]
+    blamed: NotRequired[bool]
+    """Of `missed`: the log names this witness as the one that missed."""
+    seq: NotRequired[int]
+    lost: NotRequired[int]
+    """Of `restored`: how often a restore has lost events that it had seen."""
+    unsettled: NotRequired[int | None]
+    """Of `restored`: a pledge that it had answered, and never saw settled."""
+    evidence: NotRequired[str]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, cast, overload
 from urllib.parse import urlsplit
@@ -95,7 +95,7 @@ class Server:
         self.key()
         reply = transport.enter(path, {**body, "public_key": player_key and player_key.public_key})
         session = self.session(id or reply["session"], token=reply["token"])
-        return reply, session._seat(reply["player"], 1, [reply["commitment"]], player_key)
+        return reply, session._seat({**reply, "nonce": 1, "commitments": [reply["commitment"]]}, player_key)
 
 
 class Session:
@@ -126,13 +126,14 @@ class Session:
 
     def attach(self, *, player_key: PlayerKey | None = None) -> Player:
         """Returns to the seat of this session's token, with the key that the player joined with, if any."""
-        me = self.view("/me")
-        return self._seat(me["player"], me["nonce"], me["commitments"], player_key)
+        return self._seat(self.view("/me"), player_key)
 
     @overload
     def view(self, path: Literal[""] = "", query: Query | None = None) -> schemas.SessionInfo: ...
     @overload
     def view(self, path: Literal["/me"], query: Query | None = None) -> schemas.Me: ...
+    @overload
+    def view(self, path: Literal["/witnesses"], query: Query | None = None) -> schemas.Witnesses: ...
     @overload
     def view(self, path: Literal["/state"], query: Query | None = None) -> schemas.State: ...
     @overload
@@ -199,10 +200,10 @@ class Session:
         """The whole log, for `audit`."""
         return self._transport.get_bytes("/export")
 
-    def _seat(self, player: int, nonce: int, commitments: list[str], player_key: PlayerKey | None) -> Player:
-        secret = player_key and player_key.secret
-        seat = self._call("seat", player=player, nonce=nonce, commitments=commitments, player_key=secret)
-        return Player(self, self._transport, player, seat)
+    def _seat(self, me: Mapping[str, Any], player_key: PlayerKey | None) -> Player:
+        fields = {name: me.get(name) for name in ("player", "nonce", "commitments", "required")}
+        seat = self._call("seat", **fields, player_key=player_key and player_key.secret)
+        return Player(self, self._transport, me["player"], seat)
 
     def _call(self, operation: str, **arguments: object) -> Any:
         """Runs one of the core's operations that check what this session's server signed."""

@@ -94,7 +94,7 @@ class Transport:
             try:
                 return attempt(failures)
             except UnavailableError as error:
-                if failures >= self.retries or (error.retry_after or 0) > LONGEST_PAUSE_SECONDS:
+                if error.awaits_witness or failures >= self.retries or (error.retry_after or 0) > LONGEST_PAUSE_SECONDS:
                     raise
                 time.sleep(pause_seconds(failures, error.retry_after))
         raise AssertionError("the count has no end")

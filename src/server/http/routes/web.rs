@@ -10,6 +10,7 @@ use actix_web::{HttpMessage, HttpRequest, HttpResponse, HttpResponseBuilder, web
 use super::no_route;
 use crate::api::Problem;
 use crate::kernel::Visibility;
+use crate::kernel::game::Sequel;
 use crate::server::games;
 use crate::server::http::caller::{Seq, Site, read_token};
 use crate::server::http::operation::Operation;
@@ -82,6 +83,10 @@ async fn render_event(site: &Site, base_url: String, caller: Caller, seq: u64) -
             let (event, _) = history.event(seq)?;
             let (sequels, searched_to) =
                 if event.caption().is_some() { history.sequels(seq)? } else { Default::default() };
+            let seal = match event.sequel() {
+                Some(Sequel::Reveals(seal)) => Some(history.event(seal)?.0),
+                _ => None,
+            };
             let own_token = history.event_tokens.of(&event);
             let mut page = EventPage {
                 session: history.id,
@@ -90,6 +95,7 @@ async fn render_event(site: &Site, base_url: String, caller: Caller, seq: u64) -
                 key: &opening.key,
                 url: &(base_url + &pages::event_path(history.id, seq, own_token.as_deref())),
                 event: &event,
+                seal: seal.as_ref(),
                 sequels: &sequels,
                 searched_to,
                 parts: GameParts::default(),

@@ -4,6 +4,7 @@ import { avatar } from "../../lib/avatar.js";
 import { openForm } from "../../lib/dialog.js";
 import { el, field, fill } from "../../lib/dom.js";
 import { when } from "../../lib/time.js";
+import { witnessMark } from "../../witness/mark.js";
 import { diceSets } from "./dice-sets.js";
 import { printed, resultsOf } from "./record.js";
 import { peek, reveal, secretOf } from "./seals.js";
@@ -44,6 +45,7 @@ export class Card {
       command.label && el("bdi", { class: "roll-label" }, command.label),
       this.#formula,
       command.type === "reveal" && el("span", { class: "badge brass" }, "sealed as ", this.#link(command.seq)),
+      table && witnessMark(event, table, command.type === "reveal" ? command.seq : undefined),
     );
     const page = el("a", { href: reader.pageOf(seq), target: "_blank", title: "Open this roll's page" }, `Check #${seq}`);
     const footer = el("footer", {}, el("time", {}, when(time)), this.#actions, page);

@@ -41,9 +41,9 @@ export function secretOf({ seq, actor, command }) {
  * @param {Secret} secret
  * @returns {Promise<any>}
  */
-export async function peek(table, { draw }, secret) {
+export async function peek(table, { draw, witnessed }, secret) {
   if (!draw) throw new Error("This sealed roll drew nothing.");
-  return sealedRoll(secret, await definitions(table), draw).catch(throwAsProblem);
+  return sealedRoll(secret, await definitions(table), { ...draw, link: witnessed?.link ?? draw.link }).catch(throwAsProblem);
 }
 
 /**

@@ -8,6 +8,7 @@ export class CheckForm {
   #key = el("input", { spellcheck: "false", autocomplete: "off", autocapitalize: "off", placeholder: "dice.example+5624f309+Aep…" });
   #keyFile = el("input", { type: "file" });
   #kept = el("input", { type: "file", multiple: true });
+  #witness = el("input", { name: "witness", spellcheck: "false", autocomplete: "off", autocapitalize: "off", placeholder: "64 hex digits" });
   #allowRestores = el("input", { type: "checkbox" });
   #onJob;
 
@@ -31,6 +32,7 @@ export class CheckForm {
       el("h2", {}, "What you kept from earlier ", el("small", {}, "(optional)")),
       field("The server's key", this.#key, "From its /v1/key. Without it, a check cannot tell who wrote the data."),
       el("div", { class: "files" }, field("Or the key's file", this.#keyFile), field("Receipts, for an export to match", this.#kept)),
+      field("A witness's key", this.#witness, "One that you trust. A draw is then invalid if it lacks that share, or is marked missed."),
       el("label", { class: "check" }, this.#allowRestores, "Accept a log that was restored from a backup"),
     );
     /** @param {Event} event */
@@ -75,6 +77,7 @@ export class CheckForm {
       key: this.#keyFile.files?.[0] ?? (this.#key.value.trim() || null),
       kept: [...(this.#kept.files ?? [])],
       allowRestores: this.#allowRestores.checked,
+      witness: this.#witness.value.replace(/\s/g, "") || undefined,
     });
   }
 }

@@ -2,6 +2,7 @@
 
 import { el } from "../../lib/dom.js";
 import { sentence } from "../../lib/words.js";
+import { drawsLine, witnessesOfDraw, witnessesOfLog } from "./witnesses.js";
 
 /** @typedef {import("./worker.js").Outcome} Outcome */
 /** @typedef {import("/assets/astragal/src/index.js").Report} Report */
@@ -15,17 +16,18 @@ const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${numbe
  * @param {import("./worker.js").Job} job
  * @returns {[import("../verdict.js").Verdict, string, string]} The verdict, its headline and its detail.
  */
-export function verdictOn({ kind, verified, report, fault, obstacle = "" }, { key, kept }) {
+export function verdictOn({ kind, verified, report, fault, obstacle = "" }, { key, kept, witness }) {
   const subject = kind === "export" ? "log" : "receipt";
   if (fault) return ["false", `This ${subject} is invalid${fault.seq === null ? "" : ` at event ${fault.seq}`}`, sentence(fault.reason)];
   if (!verified && !report) return ["unavailable", "Not checked", sentence(obstacle)];
   const proved = report
     ? `All ${counted(report.events, "event")} follow the rules${kept.length > 0 ? `, and agree with ${counted(kept.length, "kept file")}` : ""}.`
     : `Event ${verified?.seq} is in the signed log${verified?.roll ? ", and its dice fall the same when rolled again" : ""}.`;
+  const shared = witness ? ` No draw lacks that witness's share${report ? " once it is required" : ""}.` : "";
   const unpinned = key === null ? " But you gave no key, so this does not show who signed it." : "";
   const unused = verified && kept.length > 0 ? " Your kept files were not used: only an export can be held to them." : "";
   const warnings = (report ?? verified)?.warnings.length ?? 0;
-  return ["true", `This ${subject} is valid${warnings > 0 ? `, with ${counted(warnings, "warning")}` : ""}`, proved + unpinned + unused];
+  return ["true", `This ${subject} is valid${warnings > 0 ? `, with ${counted(warnings, "warning")}` : ""}`, proved + shared + unpinned + unused];
 }
 
 /** @param {Outcome} outcome */
@@ -44,12 +46,14 @@ function receiptPanels({ story, warnings, origin, seq, actor, event, key, key_pi
   return [
     warningPanel(warnings),
     panel("What happened", el("ul", { class: "plain told" }, story.map((line) => el("li", {}, el("bdi", {}, line))))),
+    event.draw && panel("Witnesses", ...witnessesOfDraw(event)),
     panel("Report", factList({ ...facts, Key: keyFact(key, key_pinned) }), el("small", {}, limit)),
   ];
 }
 
 /** @param {Report} report */
-function logPanels({ name, origin, events, key, key_pinned, state_hash, checkpoint, warnings, players, people = [], chance }) {
+function logPanels(report) {
+  const { name, origin, events, key, key_pinned, state_hash, checkpoint, warnings, players, people = [], chance } = report;
   const facts = {
     Name: el("bdi", {}, name),
     Game: code(origin),
@@ -63,6 +67,7 @@ function logPanels({ name, origin, events, key, key_pinned, state_hash, checkpoi
   return [
     warningPanel(warnings.map(worded)),
     panel("Report", factList(facts)),
+    panel("Witnesses", witnessesOfLog(report)),
     panel("Players", el("ul", { class: "plain rows" }, players.map(playerItem))),
     people.length > 0 && panel("People", el("ul", { class: "plain rows" }, people.toSorted(byName).map(personItem))),
     chance?.dice.tested > 1 && panel("Chance", el("p", {}, chanceOf(chance))),
@@ -80,13 +85,14 @@ function chanceOf({ rollers, dice }) {
 }
 
 /** @param {Report["people"][number]} report */
-function personItem({ name, former_names, account, sender, sender_name, rolls, dice, fit }) {
+function personItem({ name, former_names, account, sender, sender_name, rolls, draws, dice, fit }) {
   const former = former_names.length > 0 && ["; once called ", el("bdi", {}, former_names.join(", "))];
   return el(
     "li",
     { class: "titled" },
     el("h3", {}, el("bdi", {}, name), el("small", {}, " sent by ", el("bdi", {}, sender_name), `, player ${sender}`)),
     el("p", {}, counted(rolls, "roll"), account !== null && ["; account ", code(account)], former, "."),
+    drawsLine(draws),
     throwsOf(dice, fit),
   );
 }
@@ -100,13 +106,14 @@ function throwsOf(dice, fit) {
 }
 
 /** @param {Report["players"][number]} report */
-function playerItem({ player, name, public_key, commands, rolls, dice, fit }) {
+function playerItem({ player, name, public_key, commands, rolls, draws, dice, fit }) {
   const signing = public_key ? ["all signed with the key ", code(public_key)] : "none signed, so the operator could have sent them";
   return el(
     "li",
     { class: "titled" },
     el("h3", {}, el("bdi", {}, name), el("small", {}, ` player ${player}`)),
     el("p", {}, `${counted(commands, "command")}, ${counted(rolls, "roll")}; `, signing, "."),
+    drawsLine(draws),
     throwsOf(dice, fit),
   );
 }

@@ -13,6 +13,7 @@ import { InvalidError } from "/assets/astragal/src/errors.js";
  * @property {Blob | string | null} key
  * @property {Blob[]} kept
  * @property {boolean} allowRestores
+ * @property {string} [witness]
  */
 
 /**
@@ -41,17 +42,18 @@ async function checkEither(job) {
  * @param {Job} job
  * @returns {Promise<Outcome>}
  */
-async function checkAs(kind, { data, key, kept, allowRestores }) {
+async function checkAs(kind, { data, key, kept, allowRestores, witness }) {
   /** @type {Blob[]} */
   const story = [];
   /** @type {unknown[]} */
   const page = [];
   const endPage = () => page.length > 0 && story.push(new Blob([JSON.stringify(page.splice(0))]));
   try {
-    if (kind === "receipt") return { kind, story, verified: await verify(data, key) };
+    if (kind === "receipt") return { kind, story, verified: await verify(data, key, { witness }) };
     const report = await audit(data, key, {
       kept,
       allowRestores,
+      witness,
       onProgress: (bytes, total) => postMessage({ progress: bytes / (total || 1) }),
       onStory: (told) => page.push(told) === EVENTS_PER_PAGE && endPage(),
     });
