@@ -4,10 +4,13 @@ use super::http::Operation;
 use super::pages::{EventPage, GameParts};
 use super::service::History;
 use crate::api::Problem;
-use crate::kernel::Listed;
+use crate::kernel::{Event, Listed};
 
 /// Each game implements this in its own `server` module.
 pub trait Served: Listed {
+    /// Whether its events give things by numbers that only its state can name. Their pages then cost a replay.
+    const NAMES_NEED_STATE: bool = false;
+
     /// The routes that read it. Its commands need none.
     fn operations() -> Vec<Operation>;
 
@@ -22,6 +25,13 @@ macro_rules! define {
         /// Every game's routes.
         pub fn operations() -> Vec<Operation> {
             [$($(#[cfg($only)])? crate::games::$folder::$game::operations(),)*].into_iter().flatten().collect()
+        }
+
+        /// Whether the event's page should be told with the state after it.
+        pub fn names_need_state(event: &Event) -> bool {
+            [$($(#[cfg($only)])? {
+                crate::games::$folder::$game::NAMES_NEED_STATE && event.concerns(crate::games::$folder::$game::any())
+            },)*].contains(&true)
         }
 
         /// Asks the game whose command the page shows.

@@ -5,7 +5,7 @@ use std::fs;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::harness::{Ran, Server, Table, astragal, eventually, run};
+use crate::harness::{Ran, Server, Table, astragal, eventually, get, run};
 
 const COMET_SQL: &str = include_str!("../spellbooks/comet.sql");
 const COMET_CSV: &str = include_str!("../spellbooks/comet.csv");
@@ -194,4 +194,38 @@ fn check_shows_what_would_load_or_each_fault() {
 
     let missing = run(astragal().args(["spellbook", "check", "no-such-file.csv"]));
     assert_eq!((missing.code, missing.stderr.contains("no-such-file.csv")), (2, true));
+}
+
+#[test]
+fn a_book_that_drops_spells_names_them_and_a_faulty_line_is_quoted_as_it_was_read() {
+    let server = Server::start();
+    let table = server.table();
+    let sheet = |id, name| format!("id,name,lvl1\n{id},{name},3:8:0:10:20:10:150");
+    assert_eq!(load(&table, "csv", &sheet(1, "Zap"))["notices"], json!([]));
+    let notice = load(&table, "csv", &sheet(2, "Pow"))["notices"][0].take();
+    assert_eq!(notice["code"], "spells-dropped");
+    assert!(notice["message"].as_str().unwrap().contains("1 spell of the present book (Zap)"), "{notice}");
+
+    let faulty = BASE64_STANDARD.encode(encoding_rs::WINDOWS_1252.encode("id,name,lvl1\r\n3,Comète,3:8").0);
+    let refusal = table.send(json!({"type": "load_spellbook", "format": "csv", "base64": faulty}));
+    assert_eq!(refusal.refused(422, "bad_spellbook")["lines"], json!({"2": "3,Comète,3:8"}));
+}
+
+#[test]
+fn a_cast_keeps_its_names_on_its_page_after_the_book_has_changed() {
+    let server = Server::start();
+    let table = server.table();
+    load(&table, "csv", "id,name,lvl1\n1,Zap,3:8:0:10:20:10:150");
+    let monsters = json!([{"monster": 1, "team": 1}]);
+    table.send(json!({"type": "start_fight", "seats": [1, 0], "monsters": monsters})).ok();
+    table.send(json!({"type": "join_fight", "spells": [1]})).ok();
+    let me = fight(&table)["fighters"][0].take();
+    let cast = table.send(json!({"type": "cast_spell", "spell": 1, "x": me["x"], "y": me["y"]})).ok();
+    table.send(json!({"type": "surrender"})).ok();
+    assert_eq!(fight(&table)["fighters"][0]["surrendered"], true);
+    load(&table, "csv", "id,name,lvl1\n1,Pow,3:8:0:10:20:10:150");
+
+    let url = cast["url"].as_str().unwrap();
+    let page = get(url).text;
+    assert!(page.contains(&format!("{} casts Zap", me["name"].as_str().unwrap())), "{page}");
 }

@@ -235,7 +235,7 @@ fn a_replay_tells_the_story_or_gives_the_state() {
     let whole = story(&[]);
     assert_eq!(
         (&*whole[0], &*whole[whole.len() - 1]),
-        ("the server opens \"Untitled\" for ana", "  team 0 wins the fight")
+        ("the server opens \"Untitled\" for ana", "  the Blue team wins the fight")
     );
 
     let state: Value =

@@ -52,5 +52,9 @@ fn those_who_watch_the_factory_see_each_others_cursors() {
     let mut frames = ana.feed("/factory/frames?x1=-9&y1=-9&x2=9&y2=9");
     assert_eq!(bo.request("POST", "/factory/cursor", &[], br#"{"x":3,"y":-4}"#).unwrap().status, 204);
     assert_eq!(frames.find(|message| message["player"] == 2), Some(json!({"player": 2, "x": 3, "y": -4})));
+    let holds = json!({"tool": "build", "kind": "cutter", "facing": "west"});
+    let moved = json!({"x": 4, "y": -4, "holds": holds}).to_string();
+    assert_eq!(bo.request("POST", "/factory/cursor", &[], moved.as_bytes()).unwrap().status, 204);
+    assert_eq!(frames.find(|message| message["x"] == 4).unwrap()["holds"], holds);
     assert_eq!(ana.size(), size);
 }

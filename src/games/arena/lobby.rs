@@ -18,6 +18,8 @@ const MAX_POINTS_PER_STAT: u32 = 10;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Setup {
     pub number: u32,
+    /// The event that opened it.
+    pub seq: u64,
     pub options: Options,
     pub map: Map,
     pub book: CheckedBook,
@@ -138,7 +140,13 @@ impl Build {
 }
 
 impl Lobby {
-    pub fn open(number: u32, options: &Options, rows: &[String], book: CheckedBook) -> Result<Self, Refused> {
+    pub fn open(
+        number: u32,
+        seq: u64,
+        options: &Options,
+        rows: &[String],
+        book: CheckedBook,
+    ) -> Result<Self, Refused> {
         options.check(&book.book)?;
         let map = Map::parse(rows).map_err(Refused::bad_map)?;
         for team in options.teams() {
@@ -150,7 +158,7 @@ impl Lobby {
                 )));
             }
         }
-        Ok(Self { setup: Setup { number, options: options.clone(), map, book }, joined: Vec::new() })
+        Ok(Self { setup: Setup { number, seq, options: options.clone(), map, book }, joined: Vec::new() })
     }
 
     pub fn has(&self, player: Actor) -> bool {

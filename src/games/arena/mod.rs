@@ -126,7 +126,7 @@ impl Arena {
 
     fn decide_by_rules(&self, context: &Context, command: &Command) -> Result<Plan, Refused> {
         let player = context.actor;
-        let unsound = |message: String| Refused::bad_spellbook(Finding::general(message).into());
+        let unsound = |message: String| Refused::bad_spellbook(Finding::general(message).into(), "");
         let checked = |book: &Spellbook| CheckedBook::new(book).map_err(unsound);
         Ok(match *command {
             Command::LoadSpellbook { ref book } => {
@@ -146,7 +146,7 @@ impl Arena {
                     (None, Some(loaded)) => loaded.clone(),
                     _ => return Err(Refused::bad_options("a fight carries a book only if the log has none")),
                 };
-                Plan::Open(Box::new(Lobby::open(number, options, map, book)?))
+                Plan::Open(Box::new(Lobby::open(number, context.seq, options, map, book)?))
             }
             Command::JoinFight(ref build) => {
                 self.lobby()?.check_join(player, build)?;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Arena;
-use super::book::{Level, MAX_LEVEL, Spell};
+use super::book::{EffectKind, Level, MAX_LEVEL, Spell};
 use super::card::SpellCard;
 use super::fight::{Fight, Play};
 use super::grid::Cell;
@@ -64,6 +64,8 @@ struct Reach {
 struct Forecast {
     zone: Vec<Cell>,
     targets: Vec<TargetForecast>,
+    /// The name of the monster that would appear.
+    summons: Option<String>,
 }
 
 /// The change in one target's health. A loss is negative.
@@ -138,6 +140,9 @@ impl Forecast {
         let targets = (lowest.zip(highest))
             .map(|((fighter, least), (_, greatest))| TargetForecast { fighter, least, greatest })
             .collect();
-        Self { zone: fight.zone_cells(spell.zone(level, critical), aim), targets }
+        let summon = level.effects.iter().find(|effect| effect.kind == EffectKind::Summon);
+        let monster = summon.and_then(|effect| fight.book().monster(effect.value.cast_unsigned()));
+        let summons = monster.map(|monster| monster.name.clone());
+        Self { zone: fight.zone_cells(spell.zone(level, critical), aim), targets, summons }
     }
 }

@@ -1,17 +1,25 @@
 //! Why the arena refuses a command.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::import::{Finding, Findings};
 use crate::kernel::game::{Class, Reason};
 
 const MAX_FAULTS_LISTED: usize = 20;
+const MAX_QUOTED_CHARS: usize = 160;
 
 #[derive(Debug, Clone, PartialEq, Serialize, thiserror::Error)]
 #[serde(tag = "code", rename_all = "snake_case")]
 pub enum Refused {
     #[error("the spellbook was not loaded: {}", summary(.faults, *.fault_count))]
-    BadSpellbook { faults: Vec<Finding>, fault_count: usize },
+    BadSpellbook {
+        faults: Vec<Finding>,
+        fault_count: usize,
+        /// The start of each faulty line, by its number, as the server decoded it.
+        lines: BTreeMap<String, String>,
+    },
     #[error("fight {fight} is not over; finish it, or have the host send cancel_fight")]
     FightInProgress { fight: u32 },
     #[error("{problem}")]
@@ -87,9 +95,13 @@ impl Refused {
         Self::BadBuild { problem: problem.to_string() }
     }
 
-    pub fn bad_spellbook(Findings { listed: mut faults, count: fault_count }: Findings) -> Self {
+    pub fn bad_spellbook(Findings { listed: mut faults, count: fault_count }: Findings, file: &str) -> Self {
         faults.truncate(MAX_FAULTS_LISTED);
-        Self::BadSpellbook { faults, fault_count }
+        let lines = (file.lines().zip(1..))
+            .filter(|&(_, number)| faults.iter().any(|fault| fault.line == Some(number)))
+            .map(|(line, number)| (number.to_string(), line.chars().take(MAX_QUOTED_CHARS).collect()))
+            .collect();
+        Self::BadSpellbook { faults, fault_count, lines }
     }
 }
 

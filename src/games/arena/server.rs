@@ -11,6 +11,8 @@ use crate::server::pages::{EventPage, GameParts};
 use crate::server::service::{Caller, GameCopy, History};
 
 impl Served for Arena {
+    const NAMES_NEED_STATE: bool = true;
+
     fn operations() -> Vec<Operation> {
         vec![
             Operation::get("/v1/sessions/{id}/arena", "get_arena", view)
@@ -47,9 +49,7 @@ impl Served for Arena {
 async fn view(site: Site, caller: Caller) -> Reply {
     let build = |GameCopy::<Arena> { game, size, roster, viewer, deadline }| {
         let mut view = game.view(&roster.names(), viewer);
-        if let Some(deadline) = deadline {
-            view.show_deadline(deadline);
-        }
+        view.show_deadline(deadline);
         Ok(Live { size, view })
     };
     http::view(site.service.public_view(&caller, "view", build).await?)

@@ -4,6 +4,12 @@ use super::{Arena, Command, Outcome};
 use crate::kernel::audit::story::{self, count, list, word};
 use crate::kernel::game::Scene;
 
+/// As the browser shows it.
+fn team_name(team: u32) -> String {
+    let colour = ["Blue", "Red", "Gold", "Violet"].get(team as usize);
+    colour.map_or_else(|| format!("team {team}"), |colour| format!("the {colour} team"))
+}
+
 impl Scene<'_, Arena> {
     pub(super) fn command(self, command: &Command) -> String {
         match command {
@@ -38,7 +44,7 @@ impl Scene<'_, Arena> {
             }
             Outcome::FightOpened { fight } => format!("fight {fight} is open"),
             Outcome::Joined { player, team } => {
-                format!("{} is on team {team}", story::player(*player, self.names))
+                format!("{} is on {}", story::player(*player, self.names), team_name(*team))
             }
             Outcome::Left { player } => format!("{} leaves the lobby", story::player(*player, self.names)),
             Outcome::FightBegan { order, scores } => {
@@ -59,6 +65,10 @@ impl Scene<'_, Arena> {
                     "{} casts {spell} at ({x}, {y}): level {level}, power {power}{critical}",
                     who(fighter)
                 )
+            }
+            // The amount of a killing blow may be more than was left to lose.
+            Outcome::Damaged { fighter, cause, hp: 0, .. } => {
+                format!("{} loses all remaining HP to the {}", who(fighter), word(cause))
             }
             Outcome::Damaged { fighter, cause, amount, hp, .. } => {
                 format!("{} takes {amount} damage from the {}, and has {hp} HP", who(fighter), word(cause))
@@ -84,7 +94,7 @@ impl Scene<'_, Arena> {
                 format!("the turn of {} is over ({})", who(fighter), word(reason))
             }
             Outcome::FightEnded(result) => match result.winner {
-                Some(team) => format!("team {team} wins the fight"),
+                Some(team) => format!("{} wins the fight", team_name(team)),
                 None => format!("the fight ends ({})", word(result.reason)),
             },
         }

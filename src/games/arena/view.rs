@@ -55,6 +55,8 @@ struct SpellbookSummary {
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 struct FightView {
     number: u32,
+    /// The event that opened it.
+    seq: u64,
     options: Options,
     map: Vec<String>,
     /// 0 in the lobby.
@@ -100,6 +102,8 @@ struct FighterView {
     owner: Option<u32>,
     team: u32,
     alive: bool,
+    /// It gave up, or ran out of time three times, so its team's victory is not its own.
+    surrendered: bool,
     /// Null once dead.
     x: Option<u8>,
     /// Null once dead.
@@ -172,8 +176,9 @@ impl View {
     }
 
     /// Shows the server's deadline instead of the log's. They differ after a restart, or a step of its clock.
-    pub fn show_deadline(&mut self, at: u64) {
-        if let Some(FightView { deadline: Some(deadline), .. }) = &mut self.fight {
+    /// It has none while the turn's clock waits.
+    pub fn show_deadline(&mut self, at: Option<u64>) {
+        if let Some(FightView { deadline: deadline @ Some(_), .. }) = &mut self.fight {
             *deadline = at;
         }
     }
@@ -206,6 +211,7 @@ impl FightView {
     fn of_setup(setup: &Setup) -> Self {
         Self {
             number: setup.number,
+            seq: setup.seq,
             options: setup.options.clone(),
             map: setup.map.rows.clone(),
             round: 0,
@@ -259,6 +265,7 @@ impl FighterView {
             owner: fighter.owner(),
             team: fighter.team,
             alive: fighter.is_alive(),
+            surrendered: fighter.surrendered,
             x: cell.map(|cell| cell.x),
             y: cell.map(|cell| cell.y),
             hp: fighter.hp,

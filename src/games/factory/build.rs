@@ -109,7 +109,7 @@ pub fn machines_in(layout: &Layout, rect: Rect) -> Result<Vec<Machine>, Reason> 
 
 /// Builds the entries, turned to `facing` and moved to `origin`.
 pub fn paste(
-    layout: &Layout,
+    mut draft: Draft,
     progress: &Progress,
     origin: (i32, i32),
     facing: Direction,
@@ -119,7 +119,6 @@ pub fn paste(
         kind.setting(setting.as_deref()).ok_or(Reason::InvalidSetting { kind })
     };
     let settings = entries.iter().map(setting).collect::<Result<Vec<_>, _>>()?;
-    let mut draft = Draft::new(layout);
     for (entry, setting) in entries.iter().zip(settings) {
         let kind = entry.kind;
         if let Some(chapter) = progress.lock(kind) {
@@ -148,6 +147,27 @@ fn replace(layout: &Layout, old: Machine, new: Machine) -> Result<Change, Reason
     Ok(draft.finish())
 }
 
+/// Removes what stands on those tiles, and then builds the entries.
+pub fn rebuild(
+    layout: &Layout,
+    progress: &Progress,
+    tiles: &[(i32, i32)],
+    entries: &[BlueprintEntry],
+) -> Result<Change, Reason> {
+    let mut draft = Draft::new(layout);
+    for tile in tiles.iter().filter_map(|&(x, y)| Tile::on_map(x.into(), y.into())) {
+        if let Some(machine) = draft.at(tile) {
+            draft.remove(machine);
+        }
+    }
+    match tiles.first() {
+        Some(&(x, y)) if entries.is_empty() && draft.change.removed.is_empty() => {
+            Err(Reason::EmptyArea { x, y })
+        }
+        _ => paste(draft, progress, (0, 0), Direction::North, entries),
+    }
+}
+
 /// The change that takes back an earlier one.
 pub fn revert(layout: &Layout, earlier: &Change) -> Result<Change, Reason> {
     let conflict = |Tile { x, y }| Err(Reason::UndoConflict { x, y });
@@ -162,5 +182,30 @@ pub fn revert(layout: &Layout, earlier: &Change) -> Result<Change, Reason> {
         return conflict(tile);
     }
     earlier.removed.iter().try_for_each(|&machine| draft.add(machine))?;
+    Ok(draft.finish())
+}
+
+/// Takes back as much of an earlier change as later ones have left alone.
+pub fn revert_rest(layout: &Layout, earlier: &Change) -> Result<Change, Reason> {
+    match revert(layout, earlier) {
+        Err(Reason::UndoConflict { .. }) => {}
+        whole => return whole,
+    }
+    let stands = |machine: Machine| layout.at(machine.anchor) == Some(machine);
+    let replaced: FxHashSet<Tile> = earlier.removed.iter().map(|old| old.anchor).collect();
+    let successors: FxHashMap<Tile, Machine> = earlier.added.iter().map(|&new| (new.anchor, new)).collect();
+    let mut draft = Draft::new(layout);
+    for &new in earlier.added.iter().filter(|&&new| stands(new) && !replaced.contains(&new.anchor)) {
+        draft.remove(new);
+    }
+    for &old in &earlier.removed {
+        let successor = successors.get(&old.anchor).copied();
+        let has_room = old.tiles().all(|tile| draft.at(tile).is_none_or(|there| Some(there) == successor));
+        match successor {
+            None if has_room => draft.add(old)?,
+            Some(new) if has_room && stands(new) => draft.replace(new, old)?,
+            _ => {}
+        }
+    }
     Ok(draft.finish())
 }

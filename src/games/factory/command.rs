@@ -93,7 +93,7 @@ pub enum Request {
     BuyUpgrade { track: Track },
     /// Runs 1 to 72,000 ticks of a manual clock.
     Advance { ticks: u32 },
-    /// Keeps the factory under a name, replacing any save of that name.
+    /// Keeps the factory under a name, replacing your own save of that name. The host may replace any.
     SaveGame { name: String },
     /// Returns the factory to a save, and keeps the present one as `before load`. Host only.
     LoadGame { name: String },
@@ -103,6 +103,12 @@ pub enum Request {
     Pause {},
     /// Restarts the real-time clock.
     Resume {},
+    /// Removes whatever stands on the tiles of `remove`, then builds `machines`, as one edit. Each has up to 4,096.
+    Rebuild { remove: Vec<(i32, i32)>, machines: Vec<BlueprintEntry> },
+    /// Like `undo`, but passes over the machines that have changed since, so it never meets a conflict.
+    UndoRest { edit: u64 },
+    /// Like `load_game`, for one of the view's `earlier` factories. Host only.
+    LoadEarlier { seq: u64 },
 }
 
 /// A factory command as it is logged.
@@ -129,6 +135,9 @@ pub enum Command {
     Resume {},
     // Only the server logs this, to mark how far the real-time clock has run.
     Clock {},
+    Rebuild { remove: Vec<(i32, i32)>, machines: Vec<BlueprintEntry> },
+    UndoRest { edit: u64 },
+    LoadEarlier { seq: u64 },
 }
 
 /// What a factory command set off.

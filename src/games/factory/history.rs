@@ -56,6 +56,11 @@ impl History {
         self.by_player.get(&player).into_iter().flatten().rev()
     }
 
+    /// Whether nobody has edited since the game began or was loaded.
+    pub fn is_empty(&self) -> bool {
+        self.by_player.is_empty()
+    }
+
     /// What a plain `undo` picks.
     pub fn newest_fresh(&self, player: Actor) -> Option<u64> {
         first_open(self.newest_first(player).filter(|edit| edit.role == Role::Fresh))

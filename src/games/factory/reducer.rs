@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::build::Draft;
 use super::campaign::Track;
 use super::command::{BlueprintEntry, ClockKind, Command, MapKind, Options, Outcome, Request};
 use super::geometry::{Direction, Rect, Tile};
@@ -12,7 +13,7 @@ use super::layout::Change;
 use super::machine::{Kind, Machine};
 use super::map::{Deposit, Map};
 use super::refusal::Reason;
-use super::saves::{BEFORE_LOAD, Save, Saves};
+use super::saves::{Save, Saves};
 use super::view::View;
 use super::world::{MAX_ADVANCE, Simulator, World};
 use super::{belts, build, story};
@@ -113,7 +114,16 @@ impl<S: Simulator> Reducer<S> {
         if !(1..=MAX_BLUEPRINT).contains(&entries.len()) {
             return Err(Refusal::invalid_command(format!("field `machines`: give 1 to {MAX_BLUEPRINT}")));
         }
-        Ok(build::paste(&self.world.layout, &self.world.progress, origin, facing, entries)?)
+        Ok(build::paste(Draft::new(&self.world.layout), &self.world.progress, origin, facing, entries)?)
+    }
+
+    fn decide_rebuild(&self, tiles: &[(i32, i32)], entries: &[BlueprintEntry]) -> Result<Change, Refusal> {
+        if !(1..=MAX_BLUEPRINT).contains(&tiles.len().max(entries.len())) {
+            let detail =
+                format!("give up to {MAX_BLUEPRINT} each of `remove` and `machines`, and at least one");
+            return Err(Refusal::invalid_command(detail));
+        }
+        Ok(build::rebuild(&self.world.layout, &self.world.progress, tiles, entries)?)
     }
 }
 
@@ -130,7 +140,14 @@ impl<S: Simulator> Game for Reducer<S> {
     }
 
     fn resolve(&self, context: &Context, request: Request) -> Result<Resolved<Command>, Refusal> {
-        let command = match request {
+        if let Request::SaveGame { name } = &request {
+            self.saves.check_owner(name, context.actor)?;
+        }
+        Ok(self.resolve_logged(context, request)?.into())
+    }
+
+    fn resolve_logged(&self, context: &Context, request: Request) -> Result<Command, Refusal> {
+        Ok(match request {
             Request::PlaceMachine { kind, x, y, facing, setting } => {
                 let facing = facing.unwrap_or_else(|| self.default_facing(kind, x, y));
                 Command::PlaceMachine { kind, x, y, facing, setting }
@@ -155,20 +172,25 @@ impl<S: Simulator> Game for Reducer<S> {
             Request::DeleteSave { name } => Command::DeleteSave { name },
             Request::Pause {} => Command::Pause {},
             Request::Resume {} => Command::Resume {},
-        };
-        Ok(command.into())
+            Request::Rebuild { remove, machines } => Command::Rebuild { remove, machines },
+            Request::UndoRest { edit } => Command::UndoRest { edit },
+            Request::LoadEarlier { seq } => Command::LoadEarlier { seq },
+        })
     }
 
     fn decide(&self, context: &Context, command: &Command) -> Result<Plan, Refusal> {
         match command {
             Command::Clock {} => context.require_server()?,
-            Command::LoadGame { .. } | Command::DeleteSave { .. } => context.require_host()?,
+            Command::LoadGame { .. } | Command::LoadEarlier { .. } | Command::DeleteSave { .. } => {
+                context.require_host()?
+            }
             _ => context.require_player()?,
         }
         let World { layout, progress, .. } = &self.world;
         let at = |x, y| build::machine_at(layout, x, y);
         let edit = |change| Plan::Edit { change, undoes: None };
         let remove = |removed| edit(Change { removed, added: Vec::new() });
+        let undoable = |edit| self.history.undoable(context.actor, edit).ok_or(Reason::NothingToUndo);
         Ok(match *command {
             Command::PlaceMachine { kind, x, y, facing, ref setting } => {
                 let entry = BlueprintEntry { kind, x, y, facing, setting: setting.clone() };
@@ -186,15 +208,19 @@ impl<S: Simulator> Game for Reducer<S> {
             }
             Command::ClearItems(rect) => Plan::Reset(build::machines_in(layout, rect)?),
             Command::Undo { edit } => {
-                let earlier = self.history.undoable(context.actor, edit).ok_or(Reason::NothingToUndo)?;
-                Plan::Edit { change: build::revert(layout, earlier)?, undoes: Some(edit) }
+                Plan::Edit { change: build::revert(layout, undoable(edit)?)?, undoes: Some(edit) }
             }
+            Command::UndoRest { edit } => {
+                Plan::Edit { change: build::revert_rest(layout, undoable(edit)?)?, undoes: Some(edit) }
+            }
+            Command::Rebuild { ref remove, ref machines } => edit(self.decide_rebuild(remove, machines)?),
             Command::BuyUpgrade { track } => progress.check_upgrade(track).map(|()| Plan::Upgrade(track))?,
             Command::Advance { ticks } => self.decide_advance(ticks)?,
             Command::SaveGame { ref name } => {
                 self.saves.check_room(name).map(|()| Plan::Save(name.clone()))?
             }
             Command::LoadGame { ref name } => Plan::Load(self.saves.find(name)?),
+            Command::LoadEarlier { seq } => Plan::Load(self.saves.find_earlier(seq)?),
             Command::DeleteSave { ref name } => {
                 self.saves.find(name).map(|_| Plan::DeleteSave(name.clone()))?
             }
@@ -228,7 +254,7 @@ impl<S: Simulator> Game for Reducer<S> {
                 Outcome::GameSaved { tick: world.tick() }
             }
             Plan::Load(save) => {
-                self.saves.keep(context, BEFORE_LOAD, world);
+                self.saves.keep_before_load(context, world, self.history.is_empty());
                 self.history.clear();
                 *world = save.unpack();
                 Outcome::GameLoaded { tick: world.tick() }

@@ -35,7 +35,9 @@ pub enum Reason {
     EmptyArea { x: i32, y: i32 },
     #[error("there is no such edit to undo: each of your own last 100 can be undone once")]
     NothingToUndo,
-    #[error("({x}, {y}) has changed since that edit, so it cannot be undone")]
+    #[error(
+        "({x}, {y}) has changed since that edit, so it cannot be undone whole; `undo_rest` undoes the rest"
+    )]
     UndoConflict { x: i16, y: i16 },
     #[error("that track is at tier {tier}, its last")]
     MaxTier { tier: u8 },
@@ -57,6 +59,11 @@ pub enum Reason {
     TooManySaves { limit: usize },
     #[error("there is no save called {name:?}")]
     NoSave { name: String },
+    #[error("the save {name:?} is not yours to replace; choose another name")]
+    SaveTaken { name: String },
+    #[error("no earlier factory is kept from event {seq}")]
+    #[serde(rename = "no_save")]
+    NoEarlierFactory { seq: u64 },
 }
 
 fn settings_of(kind: Kind) -> String {

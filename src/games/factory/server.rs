@@ -5,6 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::frames::{Frame, Frames};
+use super::geometry::Direction;
+use super::machine::Kind;
 use super::map::Deposit;
 use super::overview::{Overview, Update};
 use super::view::View;
@@ -42,12 +44,24 @@ pub struct Deposits {
     pub deposits: Vec<Deposit>,
 }
 
-/// The tile that a player points at.
+/// The tile that a player points at, and what they hold over it.
 #[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CursorMove {
     pub x: i32,
     pub y: i32,
+    pub holds: Option<Held>,
+}
+
+/// What is in a player's hand.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "tool", rename_all = "snake_case", deny_unknown_fields)]
+#[schemars(rename = "FactoryHeld")]
+pub enum Held {
+    Build { kind: Kind, facing: Direction },
+    Paste {},
+    Erase {},
+    Select {},
 }
 
 /// Where another player points. It is passed on, never logged.
@@ -56,6 +70,8 @@ pub struct Cursor {
     pub player: Actor,
     pub x: i32,
     pub y: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holds: Option<Held>,
 }
 
 impl Served for Factory {
@@ -121,9 +137,9 @@ async fn overview(site: Site, caller: Caller) -> Reply {
     event_stream(site.service.watch(caller, describe).await?)
 }
 
-async fn cursor(site: Site, caller: Caller, Body(CursorMove { x, y }): Body<CursorMove>) -> Reply {
+async fn cursor(site: Site, caller: Caller, Body(CursorMove { x, y, holds }): Body<CursorMove>) -> Reply {
     site.service
-        .tell_watchers::<Factory>(caller, move |player| message("cursor", &Cursor { player, x, y }))
+        .tell_watchers::<Factory>(caller, move |player| message("cursor", &Cursor { player, x, y, holds }))
         .await?;
     Ok(HttpResponse::NoContent().finish())
 }

@@ -26,6 +26,12 @@ pub fn command(command: &Command) -> String {
             format!("pastes {} at ({x}, {y}), facing {}", count(machines.len(), "machine"), word(facing))
         }
         Command::Undo { edit } => format!("undoes edit {edit}"),
+        Command::UndoRest { edit } => format!("undoes what is left of edit {edit}"),
+        Command::Rebuild { remove, machines } if machines.is_empty() => {
+            format!("erases {}", count(remove.len(), "tile"))
+        }
+        Command::Rebuild { machines, .. } => format!("builds or turns {}", count(machines.len(), "machine")),
+        Command::LoadEarlier { seq } => format!("loads the factory as it was before event {seq}"),
         Command::BuyUpgrade { track } => format!("buys an upgrade to {}", word(track)),
         Command::Advance { ticks } => format!("runs the factory for {}", count(*ticks, "tick")),
         Command::SaveGame { name } => format!("saves the factory as \"{name}\""),

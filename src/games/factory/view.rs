@@ -62,6 +62,8 @@ pub struct Summary {
     pub edits: u64,
     pub history: Vec<UndoKeys>,
     pub saves: Vec<Label>,
+    /// Up to 10 factories that were `before load` until a later load took the name, oldest first.
+    pub earlier: Vec<Label>,
     /// In the whole factory.
     pub machine_count: u32,
     /// The most ticks that one `advance` may run.
@@ -164,6 +166,7 @@ impl<S: Simulator> Reducer<S> {
             edits: self.history.edits,
             history: self.history.keys(),
             saves: self.saves.labels(),
+            earlier: self.saves.earlier_labels(),
             machine_count: self.world.layout.machine_count(),
             max_advance: self.world.max_advance(),
         }

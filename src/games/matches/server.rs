@@ -23,6 +23,8 @@ use crate::server::service::{Caller, GameCopy, message};
 const REPLAY_TIME: Duration = Duration::from_secs(10);
 
 impl Served for Matches {
+    const NAMES_NEED_STATE: bool = true;
+
     fn operations() -> Vec<Operation> {
         vec![
             Operation::get("/v1/games", "list_games", games)

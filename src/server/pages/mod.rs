@@ -15,7 +15,7 @@ use self::witnesses::Witnesses;
 use crate::api::{Problem, one_line, shortened};
 use crate::kernel::audit::story;
 use crate::kernel::game::Names;
-use crate::kernel::{Event, SessionId};
+use crate::kernel::{Event, Session, SessionId};
 
 pub const MAX_SUMMARY_CHARS: usize = 200;
 
@@ -54,6 +54,8 @@ pub struct EventPage<'a> {
     pub event: &'a Event,
     /// The event that drew for it, if it is a reveal.
     pub seal: Option<&'a Event>,
+    /// The state after it, if that is needed to name what it speaks of.
+    pub after: Option<&'a Session>,
     /// Its amendments, or its reveal.
     pub sequels: &'a [Event],
     /// The last event that was searched for those, if the log goes on after it.
@@ -99,7 +101,10 @@ impl EventPage<'_> {
     }
 
     fn story(&self, event: &Event) -> Vec<String> {
-        story::tell(event, self.names).iter().map(|line| one_line(line)).collect()
+        let after = self.after.filter(|_| event.seq == self.event.seq);
+        let lines =
+            after.map_or_else(|| story::tell(event, self.names), |after| story::tell_after(event, after));
+        lines.iter().map(|line| one_line(line)).collect()
     }
 
     fn title(&self) -> String {

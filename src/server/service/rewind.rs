@@ -13,7 +13,7 @@ use super::cache::read_snapshot;
 use super::copy::SessionCopy;
 use super::history::{History, damaged};
 use super::kept::{Keeper, Kept};
-use super::reads::Subject;
+use super::reads::{Reads, Subject};
 use super::views::Encoded;
 use super::{Caller, Service};
 use crate::api::Problem;
@@ -21,6 +21,8 @@ use crate::kernel::{Listed, Session, Snapshot};
 
 /// One request replays for this long at most. The next carries on from where it stopped.
 const REPLAY_TIME: Duration = Duration::from_secs(10);
+/// For a page, which can do without the state.
+const SHORT_REPLAY_TIME: Duration = Duration::from_secs(2);
 const MAX_STOPS: usize = 32;
 const EVENTS_PER_STOP: u64 = 256;
 /// A large state gets fewer stops, so that saving them never costs more than this for each event.
@@ -68,17 +70,36 @@ fn rewind(copy: SessionCopy, keeper: &Keeper, at: Option<u64>) -> Result<Arc<Ses
         }
         (Some(at), size) if at < size => {
             let reads = Arc::clone(&copy.reads);
-            Ok(Arc::new(replay(&copy.into_history(), &reads.stops, keeper, at)?))
+            Ok(Arc::new(replay(&copy.into_history(), &reads.stops, keeper, at, REPLAY_TIME)?))
         }
         _ => Ok(copy.session),
     }
 }
 
-fn replay(history: &History, stops: &Mutex<Stops>, keeper: &Keeper, at: u64) -> Result<Session, Problem> {
+/// The way back to a session's earlier states, for a reader that has let go of its present one.
+pub struct Past {
+    pub(super) reads: Arc<Reads>,
+    pub(super) keeper: Arc<Keeper>,
+}
+
+impl Past {
+    /// The state after an event of the log, if a short replay reaches it.
+    pub fn after(&self, history: &History, seq: u64) -> Option<Session> {
+        replay(history, &self.reads.stops, &self.keeper, seq + 1, SHORT_REPLAY_TIME).ok()
+    }
+}
+
+fn replay(
+    history: &History,
+    stops: &Mutex<Stops>,
+    keeper: &Keeper,
+    at: u64,
+    patience: Duration,
+) -> Result<Session, Problem> {
     let mut session = starting_point(history, stops, at)?;
     let (started, mut failure) = (Instant::now(), None);
     let (mut next_stop, mut next_stop_at) = (session.size + EVENTS_PER_STOP, started + WORK_PER_STOP);
-    for stored in history.events(session.size..at).take_while(|_| started.elapsed() < REPLAY_TIME) {
+    for stored in history.events(session.size..at).take_while(|_| started.elapsed() < patience) {
         let Ok((event, _)) = stored.map_err(|problem| failure = Some(problem)) else { break };
         session.replay(&event).map_err(|violation| damaged(history.id, event.seq, violation))?;
         let now = Instant::now();

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::copy::SessionCopy;
 use super::history::History;
+use super::kept::Keeper;
 use super::reads::Subject;
+use super::rewind::Past;
 use super::{Caller, Service};
 use crate::api::Problem;
 use crate::kernel::audit::Evidence;
@@ -14,6 +16,7 @@ use crate::kernel::{Listed, Opening, Roster};
 /// A session, for a caller who may see the event that they asked for.
 pub struct Showing {
     pub history: History,
+    pub past: Past,
     pub opening: Opening,
     pub roster: Roster,
     /// The event whose token the caller has, if they may not read the whole session.
@@ -29,8 +32,9 @@ impl Service {
         read: impl FnOnce(Showing) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
         let token = caller.token.clone().unwrap_or_default();
+        let keeper = Arc::clone(&self.0.keeper);
         let check_and_read = move |copy: SessionCopy, shared| {
-            let showing = Showing::of(copy, shared);
+            let showing = Showing::of(copy, keeper, shared);
             match shared {
                 Some(shared) if !opens(&showing.history, (&token, shared), seq)? => {
                     Err(Problem::no_session())
@@ -47,18 +51,20 @@ impl Service {
         caller: &Caller,
         read: impl FnOnce(&G, Showing) -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
+        let keeper = Arc::clone(&self.0.keeper);
         let read = |copy: SessionCopy, _| {
             let game = Arc::clone(G::of(&copy.session.games));
-            read(&game, Showing::of(copy, None))
+            read(&game, Showing::of(copy, keeper, None))
         };
         self.read(caller, Subject::Session, read).await
     }
 }
 
 impl Showing {
-    fn of(copy: SessionCopy, shared: Option<u64>) -> Self {
+    fn of(copy: SessionCopy, keeper: Arc<Keeper>, shared: Option<u64>) -> Self {
         let (opening, roster) = (copy.session.opening.clone(), copy.session.roster.clone());
-        Self { history: copy.into_history(), opening, roster, shared }
+        let past = Past { reads: Arc::clone(&copy.reads), keeper };
+        Self { history: copy.into_history(), past, opening, roster, shared }
     }
 
     /// The latest checkpoint would tell how the game goes on, so a shared event gets the one that ends with it.

@@ -30,10 +30,12 @@ use super::book::{CheckedBook, Class, Spellbook, Template};
 use super::command::Command;
 use super::refusal::Refused;
 use super::request::LoadSpellbook;
+use crate::kernel::audit::story::{count, list};
 use crate::kernel::game::{Notice, Refusal, Resolved};
 
 pub const MAX_FILE_BYTES: usize = 4 << 20;
 const MAX_NOTICES: usize = 100;
+const MAX_NAMED_SPELLS: usize = 10;
 
 /// How a spellbook is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -153,6 +155,17 @@ fn read_text(text: &str, format: Format, mut draft: Draft) -> Import {
     }
 }
 
+/// Names the spells of the session's book that its successor lacks.
+fn dropped_notice(old: &Spellbook, new: &Spellbook) -> Option<Notice> {
+    let dropped: Vec<_> = old.spells.iter().filter(|spell| new.spell(spell.id).is_none()).collect();
+    let names = list(dropped.iter().take(MAX_NAMED_SPELLS).map(|spell| &spell.name));
+    let more = if dropped.len() > MAX_NAMED_SPELLS { ", …" } else { "" };
+    let spells = count(dropped.len(), "spell");
+    let message =
+        format!("this drops {spells} of the present book ({names}{more}); the base `current` keeps them");
+    (!dropped.is_empty()).then(|| Notice::new("spells-dropped", message))
+}
+
 impl LoadSpellbook {
     /// `logged` is the session's book, if its log holds one.
     pub(super) fn resolve(
@@ -175,7 +188,10 @@ impl LoadSpellbook {
         }
         let base = self.base.unwrap_or_default().book(logged.unwrap_or(&CheckedBook::builtin().book));
         let Import { book, warnings } = read(&file, self.format, base, self.skip_invalid.unwrap_or(false));
-        let book = book.map_err(Refused::bad_spellbook)?;
+        let book = book.map_err(|faults| {
+            Refused::bad_spellbook(faults, &text::decode(&file, &mut Findings::default()).unwrap_or_default())
+        })?;
+        let dropped = logged.filter(|_| self.base.is_none()).and_then(|logged| dropped_notice(logged, &book));
         let command = match logged.filter(|_| self.base == Some(Base::Current)) {
             Some(logged) => Command::EditSpellbook { changes: Box::new(book.changes_from(logged)) },
             None => Command::LoadSpellbook { book: Box::new(book) },
@@ -184,8 +200,8 @@ impl LoadSpellbook {
         let listed = warnings.listed.iter().take(MAX_NOTICES).map(Finding::to_string);
         let unlisted = warnings.count.saturating_sub(MAX_NOTICES);
         let rest = (unlisted > 0).then(|| format!("and {unlisted} more warnings"));
-        let notices = listed.chain(rest).map(|message| Notice::new("spellbook-warning", message)).collect();
-        Ok(Resolved { command, notices })
+        let notices = listed.chain(rest).map(|message| Notice::new("spellbook-warning", message));
+        Ok(Resolved { command, notices: notices.chain(dropped).collect() })
     }
 
     fn file(&self) -> Result<Cow<'_, [u8]>, Refusal> {

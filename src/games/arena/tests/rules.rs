@@ -242,7 +242,7 @@ fn the_view_spells_out_fighters_spells_and_statuses() {
     );
 
     let mut view = table.arena.view(&Names::new(), Viewer::Public);
-    view.show_deadline(90_000);
+    view.show_deadline(Some(90_000));
     assert_eq!(json!(view)["fight"]["deadline"], 90_000);
 }
 

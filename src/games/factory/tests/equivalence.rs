@@ -52,6 +52,19 @@ fn building(tile: impl Strategy<Value = (i32, i32)> + Clone) -> impl Strategy<Va
     prop_oneof![3 => machine, 1 => (tile, runs).prop_map(path)]
 }
 
+fn undoing(rest_of: Option<u64>) -> Value {
+    shorthand(&rest_of.map_or("undo".to_owned(), |edit| format!("undo_rest {edit}")))
+}
+
+fn rebuilding(tile: impl Strategy<Value = (i32, i32)> + Clone) -> impl Strategy<Value = Value> {
+    let machines = prop::collection::vec((tile.clone(), select(&Kind::ALL), direction()), 0..3);
+    (prop::collection::vec(tile, 0..4), machines).prop_map(|(mut remove, machines)| {
+        remove.extend(machines.iter().map(|&(tile, ..)| tile));
+        let entry = |((x, y), kind, facing)| json!({"kind": kind, "x": x, "y": y, "facing": facing});
+        json!({"type": "rebuild", "remove": remove, "machines": machines.into_iter().map(entry).collect::<Vec<_>>()})
+    })
+}
+
 fn command(tile: impl Strategy<Value = (i32, i32)> + Clone) -> impl Strategy<Value = Value> {
     let area = |name| {
         let size = (tile.clone(), 0..4, 0..4);
@@ -68,7 +81,8 @@ fn command(tile: impl Strategy<Value = (i32, i32)> + Clone) -> impl Strategy<Val
         2 => on_machine("configure_machine", &["cw", "ccw", "half", "0001", "0110"]),
         1 => area("remove_area"),
         1 => area("clear_items"),
-        4 => Just(shorthand("undo")),
+        7 => prop::option::of(1..100u64).prop_map(undoing),
+        3 => rebuilding(tile.clone()),
         1 => select(&Track::ALL).prop_map(|track| json!({"type": "buy_upgrade", "track": track})),
         1 => select(&["save_game a", "load_game a"]).prop_map(shorthand),
     ]

@@ -5,6 +5,7 @@ mod equivalence;
 mod frames;
 mod overview;
 mod rules;
+mod slips;
 
 use serde_json::{Value, json};
 
@@ -82,7 +83,8 @@ fn shorthand(command: &str) -> Value {
         "remove_machine" | "rotate_machine" => (json!({"type": name}), &["x", "y", "facing"]),
         "configure_machine" => (json!({"type": name}), &["x", "y", "setting"]),
         "remove_area" | "clear_items" => (json!({"type": name}), &["x1", "y1", "x2", "y2"]),
-        "undo" => (json!({"type": name}), &["edit"]),
+        "undo" | "undo_rest" => (json!({"type": name}), &["edit"]),
+        "load_earlier" => (json!({"type": name}), &["seq"]),
         "buy_upgrade" => (json!({"type": name}), &["track"]),
         "advance" => (json!({"type": name}), &["ticks"]),
         "save_game" | "load_game" | "delete_save" => return json!({"type": name, "name": rest}),

@@ -70,7 +70,7 @@ async fn event_page(
 async fn render_event(site: &Site, base_url: String, caller: Caller, seq: u64) -> Result<String, Problem> {
     let (token, read_token) = (caller.token.clone(), read_token(&caller).map(str::to_owned));
     let render =
-        site.service.read_event(&caller, seq, move |Showing { history, opening, roster, shared }| {
+        site.service.read_event(&caller, seq, move |Showing { history, past, opening, roster, shared }| {
             let scope = match shared.zip(token.as_deref()) {
                 Some((shared, token)) => Scope::Event { shared, token },
                 None => {
@@ -88,6 +88,7 @@ async fn render_event(site: &Site, base_url: String, caller: Caller, seq: u64) -
                 _ => None,
             };
             let own_token = history.event_tokens.of(&event);
+            let after = games::names_need_state(&event).then(|| past.after(&history, seq)).flatten();
             let mut page = EventPage {
                 session: history.id,
                 scope,
@@ -96,6 +97,7 @@ async fn render_event(site: &Site, base_url: String, caller: Caller, seq: u64) -
                 url: &(base_url + &pages::event_path(history.id, seq, own_token.as_deref())),
                 event: &event,
                 seal: seal.as_ref(),
+                after: after.as_ref(),
                 sequels: &sequels,
                 searched_to,
                 parts: GameParts::default(),
