@@ -1,18 +1,14 @@
 // Keeps the screen in step with the log: new events are acted out in order, and then the server's own view is shown.
 
-import { Problem, backOff } from "../../lib/api.js";
+import { Problem, backOff, open } from "../../lib/api.js";
 import { showProblem } from "../../lib/toast.js";
+import { touchesArena } from "./wire.js";
 
 /** @import {LogEvent, Table, Tagged} from "../../lib/table.js" */
 /** @import {View} from "./wire.js" */
 
-const COMMANDS = new Set([
-  ...["load_spellbook", "edit_spellbook", "start_fight", "join_fight", "begin_fight", "cancel_fight"],
-  ...["move", "cast_spell", "end_turn", "turn_timeout", "surrender", "remove_player"],
-]);
-
-/** @param {LogEvent} event */
-export const touchesArena = ({ command }) => COMMANDS.has(command.type);
+/** The `Date` header counts whole seconds, so a smaller difference may be none. */
+const LEAST_SKEW_MS = 1500;
 
 /**
  * @typedef {object} Audience
@@ -49,6 +45,8 @@ export class Feed {
     const stopChanges = table.onChange(() => this.#catchUp());
     for (const stop of [stopEvents, stopChanges]) life.addEventListener("abort", stop);
     this.#catchUp();
+    // Without an answer, the first receipt sets the clock.
+    this.#readClock().catch(() => {});
   }
 
   /** The server's time, in Unix milliseconds. */
@@ -68,6 +66,13 @@ export class Feed {
     const isShown = seq < this.#table.info.size && !this.#isCatchingUp;
     if (!isShown) await new Promise((resolve) => this.#senders.push({ seq, resolve: () => resolve(null) }));
     return receipt;
+  }
+
+  async #readClock() {
+    const asked = Date.now();
+    const { headers } = await open("/v1/key");
+    const skew = (asked + Date.now()) / 2 - (Date.parse(headers.get("Date") ?? "") + 500);
+    if (Math.abs(skew) > LEAST_SKEW_MS + (Date.now() - asked) / 2) this.#skew = skew;
   }
 
   async #catchUp() {

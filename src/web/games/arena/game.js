@@ -1,6 +1,11 @@
 // The arena, as the shell sees it.
 
+import { onClosing, watch } from "./calls.js";
 import { keys } from "./keys.js";
+import { refusals } from "./refusals.js";
+import { COMMANDS } from "./wire.js";
+
+const telling = () => import("./telling.js");
 
 /** @type {import("../../lib/game.js").Game} */
 export const arena = {
@@ -11,10 +16,14 @@ export const arena = {
   styles: "/assets/games/arena/arena.css",
   screen: () => import("./screen.js"),
   still: () => import("./still.js"),
-  words: {
-    move: ({ x, y }) => `move to ${x}, ${y}`,
-    cast_spell: ({ x, y }) => `cast a spell at ${x}, ${y}`,
+  tell: Object.fromEntries(COMMANDS.map((type) => [type, async (event, reader) => (await telling()).tell(event, reader)])),
+  async moment(event, reader) {
+    const isBig = event.outcomes.some(({ type }) => type === "fight_began" || type === "fight_ended");
+    return isBig ? (await telling()).moment(event, reader) : undefined;
   },
+  watch,
+  refusals,
+  onClosing,
   keys,
   onRemoval: "They surrender any fight.",
 };

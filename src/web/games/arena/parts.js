@@ -9,15 +9,18 @@ import { ELEMENTS, TEAMS, count, effectWords, signed } from "./words.js";
 /** @import {Card, Standing, Stats} from "./wire.js" */
 
 /**
- * Rebuilds what is in `parent`, and gives the focus back to the control that has the same `data-key`.
+ * Rebuilds what is in `parent`, and gives the focus back: to the same control, or to one with the same `data-key`, or
+ * else to the heading, so that a keyboard never has to start again from the top of the page.
  * @param {Element} parent @param {() => Child} build
  */
 export function refill(parent, build) {
   const focused = document.activeElement;
-  const key = focused instanceof HTMLElement && parent.contains(focused) ? focused.dataset.key : undefined;
+  const hadFocus = focused instanceof HTMLElement && parent.contains(focused);
   fill(parent, build());
-  const twin = key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
+  if (!hadFocus) return;
+  const twin = focused.isConnected ? focused : parent.querySelector(`[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`);
+  const heir = twin ?? parent.querySelector("h2[tabindex]");
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
 }
 
 /**

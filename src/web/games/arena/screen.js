@@ -44,6 +44,11 @@ export class Arena {
     return this.table.me !== null && !this.table.info.closed;
   }
 
+  /** Between fights, it lists the classes and the monsters too. */
+  get spellbook() {
+    return this.#view?.spellbook;
+  }
+
   get isHost() {
     return this.canPlay && this.table.me?.player === HOST;
   }
@@ -97,7 +102,9 @@ export class Arena {
     if (this.#fight?.number === fight.number) return this.#fight;
     this.#fight?.close();
     this.#fight = new FightScreen(this, fight, firstLive);
+    const hadFocus = this.element.contains(document.activeElement);
     fill(this.element, this.#fight.element);
+    if (hadFocus) this.#fight.board.canvas.focus({ preventScroll: true });
     this.element.parentElement?.scrollTo(0, 0);
     return this.#fight;
   }

@@ -9,7 +9,7 @@
 /** @typedef {{reason: string, winner: number | null}} Result */
 /** @typedef {{team: number, class: string, player: number, name: string}} Entrant */
 /** @typedef {{player: number, name: string, wins: number, losses: number, draws: number}} Standing */
-/** @typedef {{zone: Cell[], targets: {fighter: number, least: number, greatest: number}[]}} Forecast */
+/** @typedef {{zone: Cell[], targets: {fighter: number, least: number, greatest: number}[], summons: string | null}} Forecast */
 
 /**
  * @typedef {object} Card One level of a spell.
@@ -43,6 +43,8 @@
  * @property {number | null} owner
  * @property {number} team
  * @property {boolean} alive
+ * @property {boolean} surrendered
+ * @property {boolean} lost_last_turn
  * @property {number} x Null once dead.
  * @property {number} y Null once dead.
  * @property {number} hp
@@ -69,6 +71,7 @@
 /**
  * @typedef {object} Fight
  * @property {number} number
+ * @property {number} seq The event that opened it.
  * @property {FightOptions} options
  * @property {string[]} map
  * @property {number} round
@@ -84,6 +87,7 @@
 
 /**
  * @typedef {object} View
+ * @property {number} size How many events the log had.
  * @property {"idle" | "lobby" | "running" | "ended"} phase
  * @property {{hash: string, spells: number, classes?: Class[], monsters?: Monster[]}} spellbook
  * @property {Fight | null} fight
@@ -101,6 +105,14 @@
  * @property {Forecast | null} normal
  * @property {Forecast | null} critical
  */
+
+export const COMMANDS = [
+  ...["load_spellbook", "edit_spellbook", "start_fight", "join_fight", "begin_fight", "cancel_fight"],
+  ...["move", "cast_spell", "end_turn", "turn_timeout", "surrender"],
+];
+
+/** A removed player surrenders. @param {import("../../lib/table.js").LogEvent} event */
+export const touchesArena = ({ command }) => COMMANDS.includes(command.type) || command.type === "remove_player";
 
 export const HOST = 1;
 /** The type of spell whose roll heals. */

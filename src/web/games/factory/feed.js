@@ -2,15 +2,15 @@
 
 import { backOff } from "../../lib/api.js";
 import { Deposits } from "./model/deposits.js";
-import { HUB, encloses, grown, isSame } from "./model/geometry.js";
+import { HUB, encloses, grown } from "./model/geometry.js";
 import { Playback } from "./model/playback.js";
 import { Rates } from "./model/rates.js";
 
 /** @import {Table} from "../../lib/table.js" */
 /** @import {Camera} from "./draw/camera.js" */
 /** @import {Point, Rect} from "./model/geometry.js" */
-/** @import {Frame, Overview, State} from "./model/wire.js" */
-/** @typedef {Point & {shown: Point, seenAt: number}} Cursor `shown` glides after the tile pointed at. */
+/** @import {Frame, Held, Overview, State} from "./model/wire.js" */
+/** @typedef {Point & {holds?: Held, shown: Point, seenAt: number}} Cursor `shown` glides after the tile pointed at. */
 
 /** Watched beyond the screen, so that a little scrolling needs no new stream. */
 const MARGIN_TILES = 10;
@@ -30,7 +30,8 @@ export class Feed {
   #onChange;
   /** With no rectangle, it is the overview of the whole map. @type {{rect?: Rect, since: number, stop: () => void} | undefined} */
   #stream;
-  #pointed = { x: 0, y: 0, at: 0 };
+  /** The cursor that was last sent, as JSON, and when. */
+  #pointed = { text: "", at: 0 };
   #isAskingForDeposits = false;
 
   /** @param {Table} table @param {() => void} onChange */
@@ -66,16 +67,17 @@ export class Feed {
     }
   }
 
-  /** Tells the other players where this one points. @param {Point} tile */
-  point({ x, y }) {
+  /** Tells the other players where this one points, and with what. @param {Point} tile @param {Held | undefined} holds */
+  point({ x, y }, holds) {
     const { me, info } = this.#table;
     const at = performance.now();
     if (!me || info.closed) return;
-    if (isSame(this.#pointed, { x, y }) || at - this.#pointed.at < CURSOR_EVERY_MS) return;
+    const text = JSON.stringify({ x, y, holds });
+    if (text === this.#pointed.text || at - this.#pointed.at < CURSOR_EVERY_MS) return;
     // One at a time, so that they arrive in order and leave connections for edits. One that is lost is soon replaced.
-    this.#pointed = { x, y, at: Infinity };
+    this.#pointed = { text, at: Infinity };
     const release = () => (this.#pointed.at = at);
-    this.#table.post("factory/cursor", { x, y }).then(release, release);
+    this.#table.post("factory/cursor", { x, y, holds }).then(release, release);
   }
 
   /** This player's undo and redo as they are now, which frames tell a moment late. */
@@ -118,11 +120,11 @@ export class Feed {
     if (change.placed || change.removed || change.state || !this.playback.isRunning) this.#onChange();
   }
 
-  /** @param {Point & {player: number}} cursor */
-  #receiveCursor({ player, x, y }) {
+  /** @param {Point & {player: number, holds?: Held}} cursor */
+  #receiveCursor({ player, x, y, holds }) {
     if (player === this.#table.me?.player) return;
     const shown = this.cursors.get(player)?.shown ?? { x, y };
-    this.cursors.set(player, { x, y, shown, seenAt: performance.now() });
+    this.cursors.set(player, { x, y, holds, shown, seenAt: performance.now() });
     this.#onChange();
   }
 

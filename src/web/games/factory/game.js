@@ -2,6 +2,8 @@
 
 import { keys } from "./keys.js";
 import { newGame } from "./new-game.js";
+import { refusals } from "./refusals.js";
+import { moment, onClosing, tell, watch } from "./telling.js";
 
 /** @type {import("../../lib/game.js").Game} */
 export const factory = {
@@ -12,10 +14,11 @@ export const factory = {
   styles: "/assets/games/factory/factory.css",
   screen: () => import("./screen.js"),
   still: () => import("./still.js"),
-  words: {
-    place_machine: ({ kind }) => `place ${kind.replaceAll("_", " ")}`,
-    clock: () => "time passes in the factory",
-  },
+  tell,
+  moment,
+  watch,
+  refusals,
+  onClosing,
   newGame,
   keys,
   drawer: { label: "Saves", list: async (id, seat) => (await import("./saved-games.js")).listSaves(id, seat) },

@@ -1,43 +1,46 @@
 // A session's named saves, as the home screen lists them.
 
 import { call } from "../../lib/api.js";
-import { confirm } from "../../lib/dialog.js";
 import { el } from "../../lib/dom.js";
-import { Table } from "../../lib/table.js";
-import { when } from "../../lib/time.js";
+import { HOST, Table } from "../../lib/table.js";
 import { showProblem } from "../../lib/toast.js";
+import { HUB } from "./model/geometry.js";
+import { askToLoad, factsOf, listed } from "./saves.js";
 
-const TICKS_PER_MINUTE = 1200;
+/** @import {Listed} from "./saves.js" */
 
 /**
  * @param {string} id
  * @param {import("../../lib/seats.js").Seat} seat
  */
 export async function listSaves(id, { token, playerName }) {
-  const oneTile = { x1: 0, y1: 0, x2: 0, y2: 0 };
-  const { saves } = await call(`/v1/sessions/${id}/factory`, { token, params: oneTile });
-  /** @param {{name: string, chapter: number | null, tick: number, time: number}} save */
-  const row = ({ name, chapter, tick, time }) => {
-    const about = [chapter && `chapter ${chapter}`, `${Math.round(tick / TICKS_PER_MINUTE)} min played`, when(time)];
-    const onclick = () => loadSave(id, name).catch(showProblem);
+  const path = `/v1/sessions/${id}`;
+  const [state, { closed }, me] = await Promise.all([
+    call(`${path}/factory`, { token, params: HUB }),
+    call(path, { token }),
+    playerName ? call(`${path}/me`, { token }).catch(() => null) : null,
+  ]);
+  const mayLoad = me?.player === HOST && !closed;
+  const rows = listed(state).map((save) => {
+    const onclick = () => loadSave(id, save).catch(showProblem);
     return el(
       "div",
       { class: "row" },
-      el("div", { class: "grow titled" }, name, el("small", {}, about.filter(Boolean).join(" · "))),
-      playerName && el("button", { class: "small", "aria-label": `Load ${name}`, onclick }, "Load"),
+      el("div", { class: "grow titled" }, save.name, el("small", {}, factsOf(save))),
+      mayLoad && el("button", { class: "small", "aria-label": `Load ${save.name}`, onclick }, "Load"),
     );
-  };
-  return saves.length > 0 ? saves.map(row) : [el("small", {}, "No named saves. Play itself is always kept.")];
+  });
+  return rows.length > 0 ? rows : [el("small", {}, "No named saves. Play itself is always kept.")];
 }
 
 /**
  * @param {string} id
- * @param {string} name
+ * @param {Listed} save
  */
-async function loadSave(id, name) {
-  const warning = "The factory goes back for every player. The present one is kept as “before load”.";
-  if (!(await confirm(`Load “${name}”?`, warning, "Load"))) return;
+async function loadSave(id, save) {
+  const command = await askToLoad(save);
+  if (!command) return;
   const table = await Table.open(id);
-  await table.send({ type: "load_game", name }, { quiet: true }).finally(() => table.leave());
+  await table.send(command, { quiet: true }).finally(() => table.leave());
   location.hash = `#/play/${id}/factory`;
 }

@@ -43,7 +43,7 @@ export function mountStill(root, table) {
       [shown, world] = [view, World.of(view.machines)];
       surface.wake();
       if (!isFirst) return;
-      element.prepend(el("div", { class: "factory-hud" }, goalsPanel(() => shown ?? view)));
+      element.prepend(el("div", { class: "factory-hud" }, el("div", { class: "factory-top" }, goalsPanel(() => shown ?? view))));
       const reach = (/** @type {"x" | "y"} */ axis) =>
         view.machines.reduce((far, machine) => Math.max(far, Math.abs(machine[axis]) + 2), LEAST_VIEW[axis]);
       const [x, y] = [reach("x"), reach("y")];

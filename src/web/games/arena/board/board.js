@@ -5,14 +5,18 @@ import { el } from "../../../lib/dom.js";
 import { cellsOf, living } from "../wire.js";
 import { drawAirMarks, drawFloorMarks } from "./marks.js";
 import { drawFigure, drawPlate } from "./pieces.js";
-import { Projection } from "./projection.js";
+import { FINGER_UNIT, MAX_UNIT, Projection } from "./projection.js";
 import { drawGround, drawWall } from "./terrain.js";
 
 /** @import {Cell, Fight, Fighter} from "../wire.js" */
 /** @import {Effect} from "./effects.js" */
 /** @import {Marks} from "./marks.js" */
 /** @import {Pose} from "./pieces.js" */
-/** @import {Point} from "./projection.js" */
+/** @import {Look, Point} from "./projection.js" */
+
+const FINGER_PIXELS = 40;
+/** What is kept in sight stays this far from the edges, if there is room, in figures' heights. */
+const SIGHT_MARGIN = 2;
 
 export class Board {
   /** @type {Marks} */
@@ -28,9 +32,19 @@ export class Board {
   #running = new Set();
   #frame = 0;
   #resizing = new ResizeObserver(() => this.#fit());
+  /** @type {Look | undefined} Only while the whole map would have cells too small for a finger. */
+  #look;
+  /** @type {Cell | undefined} */
+  #keptInSight;
+  #isGroundStale = false;
+  #onLook;
 
-  /** @param {Record<string, unknown>} attributes For the canvas. */
-  constructor(attributes) {
+  /**
+   * @param {Record<string, unknown>} attributes For the canvas.
+   * @param {() => void} [onLook] With this, a touch screen gets a board that zooms and pans. It is called when that does.
+   */
+  constructor(attributes, onLook) {
+    this.#onLook = onLook;
     this.canvas = el("canvas", attributes);
     this.element = el("div", { class: "arena-board" }, this.#ground, this.canvas);
     this.#ground.ariaHidden = "true";
@@ -39,6 +53,38 @@ export class Board {
 
   get isTurned() {
     return this.#view?.isTurned ?? false;
+  }
+
+  /** How much of the map is shown, if that can be changed. */
+  get sight() {
+    return this.#look && (this.#view?.isWhole ? "whole" : "part");
+  }
+
+  /** Goes from a part of the map to the whole, or back. */
+  toggleSight() {
+    if (this.#look) this.#lookAt({ unit: this.#view?.isWhole ? FINGER_UNIT : 0, focus: this.marks.cursor ?? this.#keptInSight ?? this.#look.focus });
+  }
+
+  /** Moves the map by so many pixels, and enlarges it. @param {Point} by @param {number} [factor] */
+  pan(by, factor = 1) {
+    const view = this.#view;
+    if (!view || !this.#look) return;
+    const focus = view.placeAt({ x: view.width / 2 - by.x, y: view.height / 2 - by.y });
+    this.#lookAt({ unit: Math.min(view.unit * factor, MAX_UNIT), focus });
+  }
+
+  /** Moves the map no further than it takes to show a cell and what is around it. @param {Cell} cell */
+  keepInSight({ x, y }) {
+    const view = this.#view;
+    this.#keptInSight = { x, y };
+    if (!view || view.isWhole) return;
+    const shift = (/** @type {number} */ at, /** @type {number} */ length) => {
+      const margin = Math.min(SIGHT_MARGIN * view.unit, length / 2);
+      return Math.max(margin - at, 0) + Math.min(length - margin - at, 0);
+    };
+    const shown = view.at({ x, y });
+    const by = { x: shift(shown.x, view.width), y: shift(shown.y, view.height) };
+    if (by.x !== 0 || by.y !== 0) this.pan(by);
   }
 
   /** @param {Fight} fight */
@@ -90,13 +136,24 @@ export class Board {
   #fit() {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     if (!this.#fight || width === 0) return;
-    this.#view = new Projection(this.#fight.map, width, height);
+    const whole = new Projection(this.#fight.map, width, height);
+    const isTooSmall = this.#onLook && whole.cellPixels < FINGER_PIXELS && matchMedia("(any-pointer: coarse)").matches;
     for (const canvas of [this.canvas, this.#ground]) {
       Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
       penOf(canvas).scale(devicePixelRatio, devicePixelRatio);
     }
-    drawGround(penOf(this.#ground), this.#view, this.#fight.map);
+    this.#lookAt(isTooSmall ? { unit: this.#look?.unit ?? FINGER_UNIT, focus: this.#keptInSight ?? whole.middle } : undefined);
     this.#draw();
+  }
+
+  /** @param {Look | undefined} look */
+  #lookAt(look) {
+    if (!this.#fight) return;
+    const view = new Projection(this.#fight.map, this.canvas.clientWidth, this.canvas.clientHeight, look);
+    this.#isGroundStale = true;
+    [this.#look, this.#view] = [look, view];
+    this.#onLook?.();
+    this.redraw();
   }
 
   #draw() {
@@ -104,7 +161,12 @@ export class Board {
     this.#frame = 0;
     const [pen, view, fight] = [penOf(this.canvas), this.#view, this.#fight];
     if (!view || !fight) return;
-    pen.clearRect(0, 0, 2 * view.centre.x, this.canvas.clientHeight);
+    if (this.#isGroundStale) {
+      penOf(this.#ground).clearRect(0, 0, view.width, view.height);
+      drawGround(penOf(this.#ground), view, fight.map);
+      this.#isGroundStale = false;
+    }
+    pen.clearRect(0, 0, view.width, view.height);
     drawFloorMarks(pen, view, this.marks);
 
     const walls = cellsOf(fight.map).filter(({ sign }) => sign === "#");

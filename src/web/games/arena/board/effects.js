@@ -66,7 +66,7 @@ export function floater(cell, text, { colour, scale, row }) {
     const rise = options.reducedMotion ? 0 : Math.sqrt(moment) * 0.35;
     pen.font = `800 ${size * scale}px system-ui, sans-serif`;
     const half = pen.measureText(text).width / 2 + 4;
-    const x = Math.min(Math.max(feet.x, half), 2 * view.centre.x - half);
+    const x = Math.min(Math.max(feet.x, half), view.width - half);
     const y = Math.max(size * (row + 1), feet.y - view.unit * (0.75 + rise) - row * size);
     posed(pen, { x, y, alpha: Math.min(1, 4 * (1 - moment)) }, () => {
       Object.assign(pen, { textAlign: "center", lineJoin: "round", lineWidth: 5, strokeStyle: "#140f0c", fillStyle: colour });

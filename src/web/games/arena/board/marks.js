@@ -23,6 +23,9 @@ import { paint } from "./terrain.js";
  * @property {Forecast | null} [critical]
  */
 
+/** Under this many pixels a figure, a forecast is written as "−20…35". */
+const LEAST_FOR_LONG_LABELS = 70;
+
 /** @param {Pen} pen @param {Projection} view @param {Marks} marks */
 export function drawFloorMarks(pen, view, { cursor, reachable = [], path = [], legal = [], barred = [], normal, critical }) {
   for (const cell of reachable) {
@@ -60,13 +63,32 @@ export function drawAirMarks(pen, view, { cursor, path, sight, normal }, fight) 
     pen.setLineDash([]);
     if (!sight.isClear) write(pen, "✕", { ...aim, size, colour: "#ff9080", backing: NIGHT });
   }
-  for (const change of normal?.targets ?? []) {
+  for (const { text, x, y, isGain } of forecastLabels(pen, view, normal?.targets ?? [], fight, size)) {
+    write(pen, text, { x, y, size, colour: isGain ? "#9cf5b0" : "#ffd0a8", backing: NIGHT });
+  }
+}
+
+/**
+ * A label on each target whose health would change. None covers another: one that finds no room is left to the prompt.
+ * @param {Pen} pen @param {Projection} view @param {Forecast["targets"]} targets @param {Fight} fight @param {number} size
+ */
+export function forecastLabels(pen, view, targets, fight, size) {
+  /** @type {{text: string, x: number, y: number, width: number, height: number, isGain: boolean}[]} */
+  const labels = [];
+  const height = 1.6 * size;
+  pen.font = `700 ${size}px system-ui, sans-serif`;
+  for (const change of targets) {
     const target = fighterOf(fight, change.fighter);
     if (!target || (change.least === 0 && change.greatest === 0)) continue;
-    const { x, y } = view.at(target);
-    const colour = change.greatest > 0 ? "#9cf5b0" : "#ffd0a8";
-    const clearOfEdge = Math.min(Math.max(x, 4 * size), 2 * view.centre.x - 4 * size);
+    const text = view.unit < LEAST_FOR_LONG_LABELS ? spread(change).replace(/ to [+−]/, "…") : spread(change);
+    const [feet, width] = [view.at(target), pen.measureText(text).width + size];
+    if (feet.x < 0 || feet.x > view.width) continue;
+    const x = Math.min(Math.max(feet.x, width / 2), view.width - width / 2);
+    const isClear = (/** @type {number} */ y) =>
+      labels.every((other) => Math.abs(other.x - x) >= (other.width + width) / 2 || Math.abs(other.y - y) >= height - 0.01);
     // Over its head, it would seem to belong to whoever stands behind.
-    write(pen, spread(change), { x: clearOfEdge, y: y + view.unit * 0.1 - size * 0.85, size, colour, backing: NIGHT });
+    const y = [0, -1, 1].map((rows) => feet.y + view.unit * 0.1 - size * 0.85 + rows * height).find(isClear);
+    if (y !== undefined) labels.push({ text, x, y, width, height, isGain: change.greatest > 0 });
   }
+  return labels;
 }

@@ -2,6 +2,7 @@
 
 /** @import {Cell} from "../wire.js" */
 /** @typedef {{x: number, y: number}} Point In CSS pixels. */
+/** @typedef {{unit: number, focus: Cell}} Look A figure's least height, and the place that is as near the middle as the map's edges allow. */
 
 /**
  * How far one step along each of the map's axes goes on the screen, in units of a figure's height, and the margin
@@ -12,23 +13,35 @@ const VIEWS = [
   { across: { x: 0.9, y: 0 }, down: { x: 0, y: 0.8 }, side: 0.1, favour: 1.1 },
   { across: { x: 0, y: 0.72 }, down: { x: 1, y: 0 }, side: 0.1, favour: 0.9 },
 ];
+/** For a board that is looked at from close by: cells as good as square, the map upright or turned. */
+const CLOSE_VIEWS = [
+  { across: { x: 0.82, y: 0 }, down: { x: 0, y: 0.8 }, side: 0.1, favour: 1.1 },
+  { across: { x: 0, y: 0.8 }, down: { x: 0.95, y: 0 }, side: 0.1, favour: 1 },
+];
+/** The unit at which a finger can hit a cell of those, which is then 40 pixels high. */
+export const FINGER_UNIT = 50;
 /** Below this many pixels a figure, slanted cells are too flat to tap. */
 const LEAST_SLANTED = 40;
-const MAX_UNIT = 110;
+export const MAX_UNIT = 110;
 /** Room for the figures of the far row, and for the slab under the near one. */
 const MARGIN = { top: 0.75, bottom: 0.5 };
 
 export class Projection {
-  /** @param {string[]} map @param {number} width @param {number} height */
-  constructor(map, width, height) {
+  /** @param {string[]} map @param {number} width @param {number} height @param {Look} [look] With none, all of the map is shown. */
+  constructor(map, width, height, look) {
     const [columns, rows] = [map[0].length, map.length];
-    const fits = VIEWS.map((view) => {
+    const fits = (look ? CLOSE_VIEWS : VIEWS).map((view) => {
       const spanX = columns * Math.abs(view.across.x) + rows * Math.abs(view.down.x) + 2 * view.side;
       const spanY = columns * view.across.y + rows * view.down.y + MARGIN.top + MARGIN.bottom;
       const unit = Math.max(1, Math.min(width / spanX, height / spanY, MAX_UNIT));
-      return { ...view, unit, worth: unit * (view === VIEWS[0] && unit < LEAST_SLANTED ? 0.5 : view.favour) };
+      return { ...view, unit, spanX, spanY, worth: unit * (view === VIEWS[0] && unit < LEAST_SLANTED ? 0.5 : view.favour) };
     });
-    const { across, down, unit } = fits.reduce((best, fit) => (fit.worth > best.worth ? fit : best));
+    const { across, down, spanX, spanY, unit: fitting } = fits.reduce((best, fit) => (fit.worth > best.worth ? fit : best));
+    const unit = Math.max(fitting, look?.unit ?? 0);
+    this.width = width;
+    this.height = height;
+    /** Whether all of the map is in sight. */
+    this.isWhole = unit === fitting;
     /** A figure's height in pixels. */
     this.unit = unit;
     this.across = { x: across.x * unit, y: across.y * unit };
@@ -38,6 +51,16 @@ export class Projection {
     /** Whether the map's rows run down the screen. */
     this.isTurned = across.x === 0;
     this.isSlanted = down.x < 0;
+    if (!look) return;
+    const slack = { x: Math.max(spanX * unit - width, 0) / 2, y: Math.max(spanY * unit - height, 0) / 2 };
+    const shown = this.at(look.focus);
+    const shift = (/** @type {number} */ wanted, /** @type {number} */ most) => Math.min(Math.max(wanted, -most), most);
+    this.centre = { x: this.centre.x + shift(width / 2 - shown.x, slack.x), y: this.centre.y + shift(height / 2 - shown.y, slack.y) };
+  }
+
+  /** The shorter side of a cell, in pixels. */
+  get cellPixels() {
+    return Math.min(Math.max(this.across.x, this.across.y), Math.max(this.down.x, this.down.y));
   }
 
   /** The middle of a cell, which need not be whole. @param {Cell} cell @returns {Point} */
@@ -48,10 +71,16 @@ export class Projection {
 
   /** @param {Point} point @returns {Cell} */
   cellAt(point) {
+    const { x, y } = this.placeAt(point);
+    return { x: Math.round(x), y: Math.round(y) };
+  }
+
+  /** The place on the map that a point shows, which need not be whole. @param {Point} point @returns {Cell} */
+  placeAt(point) {
     const { across, down, middle } = this;
     const [x, y] = [point.x - this.centre.x, point.y - this.centre.y];
     const area = across.x * down.y - across.y * down.x;
-    return { x: Math.round(middle.x + (x * down.y - y * down.x) / area), y: Math.round(middle.y + (y * across.x - x * across.y) / area) };
+    return { x: middle.x + (x * down.y - y * down.x) / area, y: middle.y + (y * across.x - x * across.y) / area };
   }
 
   /** @param {Cell} cell @param {number} [size] In cells. @param {number} [lift] In units. */

@@ -1,12 +1,12 @@
 // The move or the cast that a player is making up their mind about. The server's previews say what it would do.
 
-import { sentence } from "../../../lib/words.js";
-import { cellsOf, fighterAt, fighterOf, isFloor, isSame } from "../wire.js";
-import { nameOf, spread } from "../words.js";
+import { refusalWords } from "../refusals.js";
+import { cellsOf, fighterAt, isFloor, isSame } from "../wire.js";
+import { forecastWords, spellWords } from "./forecast.js";
 
 /** @import {Table, Tagged} from "../../../lib/table.js" */
 /** @import {Marks} from "../board/marks.js" */
-/** @import {Card, Cell, Fight, Fighter, Forecast, Preview} from "../wire.js" */
+/** @import {Card, Cell, Fight, Fighter, Preview} from "../wire.js" */
 
 export class Aim {
   /** @type {Cell | null} */
@@ -18,6 +18,8 @@ export class Aim {
   /** @type {Map<string, Preview>} */
   #previews = new Map();
   #isAsking = false;
+  /** Whether the cursor is where a finger put it, in this turn and with this choice. */
+  isTapped = false;
   #table;
   #changed;
 
@@ -62,11 +64,13 @@ export class Aim {
 
   close() {
     this.#turn = null;
+    this.isTapped = false;
   }
 
   /** @param {Aim["choice"]} choice */
   choose(choice) {
     this.choice = choice;
+    this.isTapped = false;
     this.#ask();
   }
 
@@ -74,7 +78,21 @@ export class Aim {
   point(cell) {
     if (cell === this.cursor || isSame(cell, this.cursor)) return;
     this.cursor = cell && { x: cell.x, y: cell.y };
+    this.isTapped = false;
     this.#ask();
+  }
+
+  /**
+   * A finger cannot hover, so its first tap on a cell previews and its second acts.
+   * @param {Cell | null} cell
+   * @returns {boolean} Whether this is the second.
+   */
+  tap(cell) {
+    const isSecond = this.isTapped && isSame(cell, this.cursor);
+    this.point(cell);
+    this.isTapped = this.isOpen;
+    this.#changed();
+    return isSecond;
   }
 
   /** @returns {Marks} */
@@ -100,16 +118,15 @@ export class Aim {
     if (!this.#turn || !general) return "";
     const { fight } = this.#turn;
     const place = cursor && `(${cursor.x}, ${cursor.y})`;
-    if (general.error && general.detail) return `${general.spell?.name}: ${general.detail}.`;
-    if (aimed?.detail) return `${place}: ${sentence(aimed.detail)}`;
-    if (aimed?.normal && aimed.critical) {
-      const [normal, critical] = [aimed.normal, aimed.critical].map((forecast) => forecastWords(forecast, fight));
-      const mayDiffer = critical !== normal && general.spell?.critical_chance;
-      return `${general.spell?.name} at ${place}: ${normal}.${mayDiffer ? ` Critical: ${critical}.` : ""}`;
+    const again = this.isTapped ? "Tap again to act. " : "";
+    if (general.error) return `${general.spell?.name}: ${refusalWords(general)}`;
+    if (aimed?.error) return `${place}: ${refusalWords(aimed)}`;
+    if (aimed?.normal && aimed.critical && general.spell) {
+      return `${again}${general.spell.name} at ${place}: ${forecastWords(general.spell, aimed.normal, aimed.critical, fight)}`;
     }
-    if (this.choice) return `Aim ${general.spell?.name} at a lit cell.`;
+    if (general.spell) return `Aim ${general.spell.name} at a lit cell. ${spellWords(general.spell)}.`;
     const walk = general.reachable.find((cell) => isSame(cell, cursor));
-    return walk ? `Walk to ${place} for ${walk.mp} MP.` : "";
+    return walk ? `${again}Walk to ${place} for ${walk.mp} MP.` : "";
   }
 
   get #general() {
@@ -142,13 +159,4 @@ export class Aim {
     }
     this.#isAsking = false;
   }
-}
-
-/** @param {Forecast} forecast @param {Fight} fight */
-function forecastWords({ targets }, fight) {
-  const changes = targets.map((change) => {
-    const target = fighterOf(fight, change.fighter);
-    return `${target && nameOf(target)}${change.least || change.greatest ? ` (${spread(change)} HP)` : ""}`;
-  });
-  return changes.join(", ") || "nobody is there";
 }

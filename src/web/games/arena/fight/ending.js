@@ -3,24 +3,24 @@
 import { el } from "../../../lib/dom.js";
 import { portrait } from "../art/figures.js";
 import { actionButton, standingsTable } from "../parts.js";
-import { startFight } from "../setup/start.js";
+import { fightAgain } from "../setup/start.js";
 import { count, resultWords } from "../words.js";
 
 /** @import {Arena} from "../screen.js" */
 /** @import {Fight, Fighter, Result, Standing} from "../wire.js" */
 
-/** @param {Result} result @param {Fighter | undefined} mine @param {boolean} hasGivenUp */
-export function verdictOf({ reason, winner }, mine, hasGivenUp) {
+/** @param {Result} result @param {Fighter | undefined} mine */
+export function verdictOf({ reason, winner }, mine) {
   if (reason === "cancelled") return "Cancelled";
   if (!mine) return "The fight is over";
   if (reason === "draw" || (winner === null && mine.alive)) return "Draw";
-  return winner === mine.team && !hasGivenUp ? "Victory" : "Defeat";
+  return winner === mine.team && !mine.surrendered ? "Victory" : "Defeat";
 }
 
 /** @param {Arena} arena @param {Fight} fight @param {{verdict: string, result: Result, standings: Standing[]}} end */
 export function ending(arena, fight, { verdict, result, standings }) {
   const winners = (fight.fighters ?? []).filter(({ team, owner }) => team === result.winner && owner === null);
-  const again = () => startFight(arena, { ...fight.options, map: fight.map });
+  const again = () => fightAgain(arena, fight);
   const buttons = [
     el("button", { "data-key": "hall", onclick: () => arena.showMenu() }, "Back to the hall"),
     arena.isHost && actionButton({ class: "primary", "data-key": "again" }, "Fight again", again),
@@ -31,7 +31,7 @@ export function ending(arena, fight, { verdict, result, standings }) {
     el("div", { class: "winners" }, winners.slice(0, 4).map(portrait)),
     el("h2", { class: verdict === "Defeat" && "lost" }, verdict),
     el("p", {}, `${resultWords(result)} It took ${count(fight.round, "round")}.`),
-    standings.length > 0 && standingsTable(standings),
     el("div", { class: "row" }, buttons),
+    standings.length > 0 && standingsTable(standings),
   );
 }

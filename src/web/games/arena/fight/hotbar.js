@@ -15,6 +15,9 @@ import { count } from "../words.js";
  * @property {() => void} endTurn
  */
 
+/** A second press this soon is part of a double click, and would end the next turn too. */
+const DOUBLE_PRESS_MS = 500;
+
 /** It is updated in place, because a button that is replaced under the pointer loses its click. */
 export class Hotbar {
   #vitals = el("div", { class: "vitals" });
@@ -30,7 +33,12 @@ export class Hotbar {
       const button = el("button", { class: "slot", ...listeners }, key, spellSign(spell), el("span", {}, spell.name), cost, wait);
       return { button, key, wait };
     });
-    this.#end = el("button", { class: "end-turn", onclick: endTurn }, "End turn", el("kbd", { "aria-hidden": "true" }));
+    let pressedAt = -Infinity;
+    const onclick = (/** @type {MouseEvent} */ { detail, timeStamp }) => {
+      if (detail < 2 && timeStamp - pressedAt > DOUBLE_PRESS_MS) endTurn();
+      pressedAt = timeStamp;
+    };
+    this.#end = el("button", { class: "end-turn", onclick }, "End turn", el("kbd", { "aria-hidden": "true" }));
     const slots = el("div", { class: "slots", role: "group", "aria-label": "Spells" }, this.#slots.map(({ button }) => button));
     this.element = el("div", { class: "hotbar", style: teamStyle(fighter.team) }, portrait(fighter), this.#vitals, slots, this.#end);
   }

@@ -1,6 +1,7 @@
 // The mouse, fingers and keys, as moves of the cursor and choices.
 
 import { isTyping } from "../../../lib/dom.js";
+import { followFingers } from "../board/gestures.js";
 import { keys } from "../keys.js";
 import { fighterAt, isSame, living } from "../wire.js";
 
@@ -14,6 +15,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export function listen(screen, signal) {
   const { aim, board } = screen;
   let isTouch = false;
+  const hasPanned = followFingers(board, signal);
   /** @type {<Type extends keyof HTMLElementEventMap>(type: Type, handler: (event: HTMLElementEventMap[Type]) => void) => void} */
   const on = (type, handler) => board.canvas.addEventListener(type, handler, { signal });
   on("pointerdown", (event) => (isTouch = event.pointerType === "touch"));
@@ -21,14 +23,13 @@ export function listen(screen, signal) {
   on("pointerleave", (event) => event.pointerType !== "touch" && aim.point(null));
   on("click", (event) => {
     const cell = cellUnder(screen, event);
-    // A finger cannot hover, so its first tap previews and its second acts. A double click acts once.
-    const isMeant = isTouch ? isSame(cell, aim.cursor) : event.detail < 2;
-    aim.point(cell);
-    if (isMeant) screen.confirm();
+    if (!isTouch) aim.point(cell);
+    // A double click acts once.
+    if (isTouch ? !hasPanned() && aim.tap(cell) : event.detail < 2) screen.confirm();
   });
   on("contextmenu", (event) => {
     event.preventDefault();
-    aim.choose(null);
+    if (!isTouch) aim.choose(null);
   });
   addEventListener("keydown", (event) => !isTyping(event) && press(screen, event) && event.preventDefault(), { signal });
 }
@@ -54,10 +55,10 @@ function press(screen, event) {
     const [dx, dy] = board.isTurned ? ARROWS[event.key].toReversed() : ARROWS[event.key];
     const from = aim.cursor ?? (mine?.alive ? mine : living(fight)[0]) ?? { x: 0, y: 0 };
     const to = { x: from.x + dx, y: from.y + dy };
-    aim.point(fight.map[to.y]?.[to.x] ? to : from);
+    screen.lookAt(fight.map[to.y]?.[to.x] ? to : from);
   } else if (action === "next_target") {
     const fighters = living(fight).sort((a, b) => Number(a.team === mine?.team) - Number(b.team === mine?.team));
-    aim.point(fighters[(fighters.findIndex((fighter) => isSame(fighter, aim.cursor)) + 1) % fighters.length] ?? null);
+    screen.lookAt(fighters[(fighters.findIndex((fighter) => isSame(fighter, aim.cursor)) + 1) % fighters.length] ?? null);
   } else if (event.repeat) return false;
   else if (spell) screen.choose(spell);
   else if (action === "end_turn") screen.endTurn();

@@ -45,6 +45,7 @@ export class Playback {
     if (outcome.type === "summoned") enter(outcome, fight, after);
     const fighter = fighterOf(fight, outcome.fighter);
     if (!fighter) return;
+    if (this.#pace > 0 && fighter.alive) this.#board.keepInSight(fighter);
     switch (outcome.type) {
       case "turn_began":
         Object.assign(fight, { active: fighter.id, round: outcome.round });
@@ -54,8 +55,8 @@ export class Playback {
       case "cast":
         return this.#cast(fighter, outcome, after);
       case "damaged":
+        this.#float(fighter, outcome.amount ? `−${Math.min(outcome.amount, fighter.hp)}` : "Unharmed", HURTS[outcome.cause], "hit");
         fighter.hp = outcome.hp;
-        this.#float(fighter, outcome.amount ? `−${outcome.amount}` : "Unharmed", HURTS[outcome.cause], "hit");
         return this.#hold(fighter, 240, (moment) => ({ lean: -0.3 * Math.sin(Math.PI * moment), alpha: 0.5 + moment / 2 }));
       case "healed":
         fighter.hp = outcome.hp;
@@ -85,6 +86,7 @@ export class Playback {
       if (this.#pace > 0) play("step");
       await this.#hold(fighter, 150, (moment) => ({ cell: between(fighter, step, moment), lift: 0.1 * Math.sin(Math.PI * moment) }));
       Object.assign(fighter, step);
+      if (this.#pace > 0) this.#board.keepInSight(step);
     }
   }
 

@@ -1,6 +1,6 @@
 // One fight, for its players and for whoever watches.
 
-import { confirm } from "../../../lib/dialog.js";
+import { confirm, openDialog } from "../../../lib/dialog.js";
 import { el, fill } from "../../../lib/dom.js";
 import { onOptions } from "../../../lib/options.js";
 import { Board } from "../board/board.js";
@@ -21,16 +21,22 @@ import { fighterSheet, spellSheet } from "./sheet.js";
 
 /** @import {LogEvent, Tagged} from "../../../lib/table.js" */
 /** @import {Arena} from "../screen.js" */
-/** @import {Card, Fight, Standing} from "../wire.js" */
+/** @import {Card, Cell, Fight, Standing} from "../wire.js" */
+
+const BOARD_LABEL = "The board. Arrow keys point, and Enter walks or casts.";
 
 export class FightScreen {
-  board = new Board({ tabindex: 0, role: "application", "aria-label": "The board. Arrow keys point, and Enter walks or casts." });
+  board = new Board({ tabindex: 0, role: "application", "aria-label": BOARD_LABEL }, () => this.#showSight());
+  #sight = el("button", { class: "small corner", hidden: true, onclick: () => this.board.toggleSight() });
+  #side = el("div", { class: "fight-side" });
+  /** @type {HTMLDialogElement | undefined} A narrow screen shows the side in this. */
+  #drawer;
   #playback = new Playback(this.board);
   #clock = new Clock();
   #order = el("div", { class: "grow" });
-  #prompt = el("p", { class: "arena-prompt", role: "status" });
+  #prompt = el("p", { class: "arena-prompt", role: "status", tabindex: 0 });
   #overlay = el("div", { class: "overlay" });
-  #sheet = el("section", { class: "panel sheet", "aria-label": "Details" });
+  #sheet = el("section", { class: "panel sheet", "aria-label": "Details", tabindex: 0 });
   #actions = el("div", { class: "row" });
   #life = new AbortController();
   /** @type {Card | null} The spell under the pointer. */
@@ -39,6 +45,8 @@ export class FightScreen {
   #inspected = null;
   /** The latest turn of this player's to be announced. */
   #announced = 0;
+  /** The latest turn for which the board has moved to whoever plays. */
+  #followed = 0;
   #isSending = false;
   #isPlaying = true;
   #arena;
@@ -61,17 +69,22 @@ export class FightScreen {
     this.#hotbar = this.mine && new Hotbar(this.mine, { choose: (spell) => this.choose(spell), read, endTurn: () => this.endTurn() });
 
     this.board.element.append(this.#overlay);
-    const top = el("div", { class: "field-top" }, this.#order, this.#clock.element);
+    const more = el("button", { class: "small corner more", onclick: () => this.#openDrawer() }, "Log & more");
+    const top = el("div", { class: "field-top" }, this.#order, this.#clock.element, this.#sight, more);
     const field = el("div", { class: "arena-field" }, top, this.board.element, this.#prompt, this.#hotbar?.element);
     const story = el("section", { class: "panel story" }, el("h2", { class: "eyebrow" }, `Fight ${fight.number}`), this.#log.element);
-    const side = el("div", { class: "fight-side" }, this.#sheet, story, this.#actions);
-    this.element = el("div", { class: "fight", "aria-busy": "true" }, field, side);
+    this.#side.append(this.#sheet, story, this.#actions);
+    this.element = el("div", { class: "fight", "aria-busy": "true" }, field, this.#side);
     listen(this, this.#life.signal);
     this.#life.signal.addEventListener("abort", onOptions(() => this.#showAim()));
   }
 
   get mine() {
     return fighterPlayedBy(this.fight, this.#arena.table.me?.player);
+  }
+
+  get #isCutShort() {
+    return this.#arena.table.info.closed && !this.fight.result;
   }
 
   /** @param {LogEvent[]} events @param {Fight} after */
@@ -98,9 +111,13 @@ export class FightScreen {
     const { result } = fight;
     const isMyTurn = this.#arena.canPlay && this.mine?.id === fight.active;
     if (!isMyTurn) this.aim.choice = null;
-    this.#clock.start(fight, () => this.#arena.feed.now, isMyTurn);
+    this.#clock.start(this.#isCutShort ? { ...fight, deadline: null } : fight, () => this.#arena.feed.now, isMyTurn);
+    if (result) this.#drawer?.close();
     if (result) refill(this.#overlay, () => ending(this.#arena, fight, { verdict: this.#verdict(fight), result, standings }));
     else if (isMyTurn && fight.turn !== this.#announced) this.#announceTurn();
+    const active = fighterOf(fight, fight.active);
+    if (active && fight.turn !== this.#followed) this.board.keepInSight(active);
+    this.#followed = fight.turn;
     refill(this.#actions, () => this.#buttons());
     this.#resume();
   }
@@ -111,6 +128,12 @@ export class FightScreen {
     this.#reading = null;
     this.aim.choose(this.aim.choice?.spell === id ? null : { spell: id });
     this.board.canvas.focus({ preventScroll: true });
+  }
+
+  /** Points at a cell that may be out of sight. @param {Cell | null} cell */
+  lookAt(cell) {
+    if (cell) this.board.keepInSight(cell);
+    this.aim.point(cell);
   }
 
   confirm() {
@@ -126,15 +149,18 @@ export class FightScreen {
     this.#life.abort();
     this.aim.close();
     this.#clock.stop();
+    this.#drawer?.close();
     this.board.close();
   }
 
   /** @param {Tagged} command */
   async #act(command) {
-    const { choice } = this.aim;
+    const { choice, isTapped: wasTapped } = this.aim;
     this.#isSending = true;
     this.aim.close();
     this.aim.choose(null);
+    // A finger has left the cell, and no move of it will say so.
+    if (wasTapped) this.aim.point(null);
     // The refusal has been shown. The spell stays in hand, for another try.
     await this.#arena.feed.send({ ...command, fight: this.number, turn: this.fight.turn }).catch(() => (this.aim.choice = choice));
     this.#isSending = false;
@@ -150,6 +176,18 @@ export class FightScreen {
     this.#showScene();
   }
 
+  #openDrawer() {
+    this.#drawer = openDialog("Log and details", this.#side);
+    this.#drawer.classList.add("arena-dialog");
+    this.#drawer.addEventListener("close", () => this.element.append(this.#side));
+  }
+
+  #showSight() {
+    const { sight } = this.board;
+    this.#sight.hidden = !sight;
+    this.#sight.textContent = sight === "whole" ? "Zoom in" : "Whole map";
+  }
+
   #announceTurn() {
     this.#announced = this.fight.turn;
     play("turn");
@@ -158,18 +196,17 @@ export class FightScreen {
 
   /** @param {Fight} fight */
   #verdict(fight) {
-    const mine = fighterPlayedBy(fight, this.#arena.table.me?.player);
-    return fight.result ? verdictOf(fight.result, mine, this.#log.quitters.has(mine?.id)) : "";
+    return fight.result ? verdictOf(fight.result, fighterPlayedBy(fight, this.#arena.table.me?.player)) : "";
   }
 
   #showScene() {
     const { fight, mine } = this;
     this.board.show(fight);
-    refill(this.#order, () => turnOrder(fight, (fighter) => this.aim.point(fighter)));
+    refill(this.#order, () => turnOrder(fight, (fighter) => this.lookAt(fighter)));
     const current = this.#order.querySelector("[aria-current]");
     if (current instanceof HTMLElement) current.parentElement?.scrollTo(current.offsetLeft - current.offsetWidth / 2, 0);
     if (mine) this.#hotbar?.showVitals(mine, mine.id === fight.active);
-    if (this.#hotbar) this.#hotbar.element.hidden = !mine?.alive || (fight.result !== null && !this.#isPlaying);
+    if (this.#hotbar) this.#hotbar.element.hidden = !mine?.alive || this.#isCutShort || (fight.result !== null && !this.#isPlaying);
     this.#showAim();
   }
 
@@ -189,6 +226,7 @@ export class FightScreen {
 
   #situation() {
     const { fight, mine } = this;
+    if (this.#isCutShort) return "The game was closed during this fight, so it has no result.";
     if (fight.result && !this.#isPlaying) return resultWords(fight.result);
     if (this.aim.isOpen && mine) {
       const moves = [this.aim.options.length > 0 && "walk to a dotted cell", mine.spells.some(({ error }) => !error) && "pick a spell"];

@@ -8,6 +8,9 @@ import { spellCard } from "../parts.js";
 
 const PAGE = 16;
 
+/** Without case or accents, which few people type. @param {string} text */
+const folded = (text) => text.normalize("NFKD").replace(/\p{Mark}/gu, "").toLowerCase().replaceAll("œ", "oe").replaceAll("æ", "ae");
+
 export class Book {
   /** @type {Map<number, Promise<Card>>} */
   #cards = new Map();
@@ -45,8 +48,8 @@ export class Book {
     const list = async (length = PAGE) => {
       const spells = await this.spells().catch((problem) => void (note.textContent = problem.message));
       if (!spells) return;
-      const wanted = search.value.trim().toLowerCase();
-      const found = spells.filter(({ id, name }) => name.toLowerCase().includes(wanted) || String(id) === wanted);
+      const wanted = folded(search.value.trim());
+      const found = spells.filter(({ id, name }) => folded(name).includes(wanted) || String(id) === wanted);
       shown = Math.min(length, found.length);
       fill(cards, found.slice(0, shown).map(({ id }) => show(id)));
       note.textContent = found.length > 0 ? `${shown} of ${found.length}` : "No spell has that name.";

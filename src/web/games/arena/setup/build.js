@@ -52,6 +52,28 @@ export class BuildPicker {
     this.#render(options);
   }
 
+  /** The spells that the player would fight with, unless they have left that to the server. */
+  get spells() {
+    const own = this.#chosen()?.spells ?? [];
+    return own.length > 0 ? own : this.#choice.spells;
+  }
+
+  /**
+   * Puts new spells that no class knows into the player's hand, ahead of those that they had.
+   * @param {number[]} ids
+   * @param {number[]} had
+   * @returns {string | undefined} The class that now has them, if there are such spells and a class that picks its own.
+   */
+  adopt(ids, had) {
+    const strays = ids.filter((id) => !this.#classes.some(({ spells }) => spells.includes(id)));
+    const picker = this.#classes.find(({ spells }) => spells.length === 0);
+    if (strays.length === 0 || !picker) return undefined;
+    const spells = [...new Set([...strays, ...had])];
+    this.#remember({ class: picker.name, spells: spells.slice(0, MAX_SPELLS) });
+    this.#render();
+    return picker.name;
+  }
+
   /** @param {FightOptions} options @param {number} [team] */
   command(options, team) {
     const chosen = this.#chosen(options);
@@ -90,10 +112,12 @@ export class BuildPicker {
       return el("button", attributes, portrait({ name: kind.name, class: kind.name }), words);
     });
     const known = chosen?.spells.map((id) => this.book.card(id)) ?? [];
+    const picker = this.#allowed(options).find(({ spells }) => spells.length === 0);
     const note = (options?.level ?? 1) > 1 && el("small", {}, "Health is shown at level 1, and grows with the level.");
     refill(this.element, () => [
       el("div", { class: "row spread" }, el("h2", {}, "Your fighter"), note),
       el("div", { class: "class-cards", role: "group", "aria-label": "Class" }, cards),
+      known.length > 0 && picker && el("small", {}, `Only the class ${picker.name} can take the book's other spells, such as uploaded ones.`),
       options && options.points > 0 && this.#pointsPicker(options.points),
       known.length > 0 ? el("div", { class: "spell-cards" }, known) : this.#spellPicker(),
     ]);

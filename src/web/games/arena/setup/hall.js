@@ -26,7 +26,7 @@ export function hall(arena, { spellbook, fight, standings }) {
   const gate = el(
     "section",
     { class: "gate stack" },
-    el("div", { class: "row spread" }, el("h2", {}, "The spell arena"), isHost && custom),
+    el("div", { class: "row spread" }, el("h2", { tabindex: -1 }, "The spell arena"), isHost && custom),
     isHost ? el("div", { class: "modes" }, modes) : [lineUp([3, 0], monsters.slice(0, 4)), el("p", { class: "arena-prompt" }, wait)],
   );
 

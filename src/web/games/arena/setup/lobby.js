@@ -12,6 +12,7 @@ import { TEAMS, count, teamName, termsOf } from "../words.js";
 /** @param {Arena} arena @param {View} view @param {Fight} fight */
 export function lobby(arena, { spellbook }, fight) {
   const { options, joined = [] } = fight;
+  const { closed } = arena.table.info;
   const me = arena.canPlay ? arena.table.me?.player : undefined;
   const isSeated = joined.some(({ player }) => player === me);
   const canJoin = me !== undefined && !isSeated;
@@ -44,15 +45,15 @@ export function lobby(arena, { spellbook }, fight) {
     arena.isHost && fight.can_begin && sends("Begin now", "begin_fight", "primary"),
   ];
   const vacant = options.seats.reduce((sum, seats) => sum + seats) - joined.length;
-  const invite = arena.isHost && el("a", { href: `#/play/${arena.table.id}/players` }, "Invite players");
+  const invite = arena.isHost && el("a", { "data-key": "invite", href: `#/play/${arena.table.id}/players` }, "Invite players");
   const advice = `${canJoin ? "Choose your fighter below, then join a team. " : ""}Waiting for ${count(vacant, "more player")}. `;
   const terms = el("div", { class: "row" }, termsOf(fight).map((term) => el("span", { class: "badge" }, term)));
   const gate = el(
     "section",
     { class: "gate stack" },
-    el("div", { class: "row spread" }, el("h2", {}, `Fight ${fight.number} is open`), terms),
+    el("div", { class: "row spread" }, el("h2", { tabindex: -1 }, `Fight ${fight.number} ${closed ? "never began" : "is open"}`), terms),
     el("div", { class: "teams" }, teams),
-    el("div", { class: "row spread" }, el("p", {}, advice, invite), el("div", { class: "row" }, buttons)),
+    el("div", { class: "row spread" }, el("p", { role: "status" }, closed ? "The game was closed." : [advice, invite]), el("div", { class: "row" }, buttons)),
   );
   return el("div", { class: "menu stack" }, gate, canJoin && arena.build.element);
 }

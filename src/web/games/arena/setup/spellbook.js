@@ -1,21 +1,22 @@
 // The session's spellbook: reading it, downloading it, and loading another.
 
 import { Problem } from "../../../lib/api.js";
-import { openDialog } from "../../../lib/dialog.js";
-import { el, field, fill } from "../../../lib/dom.js";
+import { confirm, openDialog } from "../../../lib/dialog.js";
+import { choice, el, field, fill } from "../../../lib/dom.js";
 import { download } from "../../../lib/share.js";
 import { showProblem } from "../../../lib/toast.js";
 import { actionButton } from "../parts.js";
 import { count } from "../words.js";
+import { changesOf } from "./changes.js";
 
+/** @import {Tagged} from "../../../lib/table.js" */
 /** @import {Arena} from "../screen.js" */
 /** @import {View} from "../wire.js" */
 /** @typedef {{line: number | null, spell: number | null, field: string | null, message: string}} Fault */
 
 const MAX_FILE_MIB = 4;
-const QUOTED_CHARACTERS = 160;
 const FORMATS = { csv: "CSV", sql: "SQL", json: "JSON" };
-const BASES = { builtin: "The built-in book", current: "The present book", empty: "Nothing" };
+const BASES = { current: "The present book", builtin: "The built-in book", empty: "Nothing" };
 
 /** @param {string} title @param {import("../../../lib/dom.js").Child} content */
 const openWide = (title, content) => openDialog(title, content, { wide: true }).classList.add("arena-dialog");
@@ -36,17 +37,12 @@ export function spellbookPanel(arena, { spells, monsters = [], classes = [] }) {
 }
 
 /** @param {Arena} arena */
-function openUpload({ feed }) {
-  const select = (/** @type {Record<string, string>} */ choices) =>
-    el("select", {}, Object.entries(choices).map(([value, words]) => el("option", { value }, words)));
-  const [format, base, skip] = [select(FORMATS), select(BASES), el("input", { type: "checkbox" })];
+function openUpload(arena) {
+  const [format, base, skip] = [choice(FORMATS), choice(BASES), el("input", { type: "checkbox" })];
   const report = el("div", { class: "stack report", role: "status" });
-  /** @type {File | undefined} */
-  let file;
   const [header, row] = ["id,name,lvl1", "1,Zap,3:8:0:10:20:10:150"].map((line) => el("code", {}, line));
   const onchange = () => {
-    file = picker.files?.[0];
-    const ending = file?.name.split(".").at(-1)?.toLowerCase() ?? "";
+    const ending = picker.files?.[0]?.name.split(".").at(-1)?.toLowerCase() ?? "";
     if (Object.hasOwn(FORMATS, ending)) format.value = ending;
     fill(report);
   };
@@ -56,14 +52,13 @@ function openUpload({ feed }) {
   const upload = async () => {
     fill(report);
     try {
-      const bytes = await bytesOf(file);
+      const bytes = await bytesOf(picker.files?.[0]);
       const manner = { format: format.value, base: base.value, skip_invalid: skip.checked };
-      const command = { type: "load_spellbook", base64: base64Of(bytes), ...manner };
-      const lines = new TextDecoder().decode(bytes).split(/\r\n?|\n/);
-      fill(report, await feed.send(command, { quiet: true }).then(loaded, (problem) => refused(problem, lines)));
+      fill(report, await load(arena, { type: "load_spellbook", base64: base64Of(bytes), ...manner }));
     } catch (problem) {
-      fill(report, refused(problem, []));
+      fill(report, refused(problem));
     }
+    report.scrollIntoView({ block: "nearest" });
   };
   const fields = [
     field("File", picker),
@@ -88,26 +83,34 @@ async function bytesOf(file) {
 /** The server is sent the bytes, because it knows more encodings than a guess here would. @param {Uint8Array} bytes */
 const base64Of = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 
-/** @param {import("../../../lib/table.js").Receipt} receipt */
-function loaded({ event, notices }) {
+/** Asks first if anything would be lost, and gives the report. @param {Arena} arena @param {Tagged} command */
+async function load({ table, feed, build }, command) {
+  const [present, trial] = await Promise.all([table.get("arena/spellbook"), table.dryRun(command)]);
+  const { losses, arriving, kept } = changesOf(present, trial.command);
+  const advice = "This cannot be undone. To keep a copy of the present book, cancel and download it.";
+  if (losses.length > 0 && !(await confirm("Replace part of the spellbook?", advice, "Replace", losses))) {
+    return [el("p", {}, "Nothing was loaded.")];
+  }
+  const had = build.spells.filter((id) => kept.has(id));
+  const { event, notices } = await feed.send(command, { quiet: true });
+  const picker = build.adopt(arriving, had);
   const warnings = notices.map(({ message }) => el("li", {}, `Warning: ${message}`));
   return [
     el("p", { class: "loaded" }, `✓ Loaded. The book now has ${count(event.outcomes[0].spells, "spell")}.`),
+    picker && el("p", {}, `Only the class ${picker} can take the new spells. Your fighter now has that class, with them in hand.`),
     notices.length > 0 && el("ul", { class: "plain rows", "aria-label": "Warnings" }, warnings),
   ];
 }
 
-/** @param {unknown} problem @param {string[]} lines The file's. */
-function refused(problem, lines) {
+/** @param {unknown} problem */
+function refused(problem) {
   if (!(problem instanceof Problem && problem.code === "bad_spellbook")) {
     return [el("p", { class: "fault" }, problem instanceof Error ? problem.message : String(problem))];
   }
-  const { faults, fault_count } = /** @type {{faults: Fault[], fault_count: number}} */ (problem.facts);
+  const { faults, fault_count, lines } = /** @type {{faults: Fault[], fault_count: number, lines: Record<number, string>}} */ (problem.facts);
   const items = faults.map(({ line, spell, field: column, message }) => {
     const place = [line && `Line ${line}`, spell !== null && `spell ${spell}`, column].filter(Boolean).join(", ");
-    const quoted = line && lines[line - 1]?.slice(0, QUOTED_CHARACTERS);
-    // A file in UTF-16 cannot be quoted from here.
-    const quote = quoted && !quoted.includes("\0") && el("code", {}, quoted);
+    const quote = line !== null && line in lines && el("code", {}, lines[line]);
     return el("li", { class: "titled" }, el("span", {}, place && el("b", {}, `${place}: `), message), quote);
   });
   const listed = fault_count > faults.length ? ` These are the first ${faults.length}.` : "";

@@ -2,10 +2,11 @@
 
 import { openForm } from "../../../lib/dialog.js";
 import { el, field, fill } from "../../../lib/dom.js";
+import { toast } from "../../../lib/toast.js";
 import { TEAMS, teamName } from "../words.js";
 
 /** @import {Arena} from "../screen.js" */
-/** @import {Class, FightOptions, Monster} from "../wire.js" */
+/** @import {Class, Fight, FightOptions, Monster} from "../wire.js" */
 /** @typedef {Partial<FightOptions> & {seats: number[], map?: string[]}} Plan The fields of `start_fight`. */
 
 /** @type {Record<string, string[]>} */
@@ -27,6 +28,20 @@ export async function startFight(arena, plan, manner) {
   const isAlone = plan.seats.reduce((sum, seats) => sum + seats) === 1 && !plan.points;
   if (!isAlone) return open();
   return arena.passLobby(async () => arena.feed.send(arena.build.command((await open()).event.command.options)));
+}
+
+/** The same fight, as nearly as the present book allows. @param {Arena} arena @param {Fight} fight */
+export async function fightAgain(arena, { options, map }) {
+  const { classes = [], monsters = [] } = arena.spellbook ?? {};
+  if (options.monsters.length > 0 && monsters.length === 0) {
+    toast("The spellbook has no monsters now. Choose another fight.");
+    return arena.showMenu();
+  }
+  const foes = options.monsters.map((seat, place) =>
+    monsters.some(({ id }) => id === seat.monster) ? seat : { ...seat, monster: monsters[place % monsters.length].id },
+  );
+  const allowed = options.classes.filter((name) => classes.some((kind) => kind.name === name));
+  return startFight(arena, { ...options, map, monsters: foes, classes: allowed.length === options.classes.length ? allowed : undefined });
 }
 
 /** @param {Monster[]} monsters The book's. @returns {{title: string, words: string, foes: Monster[], plan: Plan}[]} */

@@ -50,6 +50,13 @@ export class Camera {
     return { x: this.x + (pixel.x - this.width / 2) * scale, y: this.y + (pixel.y - this.height / 2) * scale };
   }
 
+  /** Where a rectangle of tiles is, in CSS pixels. @param {Rect} rect */
+  boxOf({ x1, y1, x2, y2 }) {
+    const scale = this.tilePixels / this.density;
+    const [left, top] = [this.width / 2 + (x1 - 0.5 - this.x) * scale, this.height / 2 + (y1 - 0.5 - this.y) * scale];
+    return { left, top, right: left + (x2 - x1 + 1) * scale, bottom: top + (y2 - y1 + 1) * scale };
+  }
+
   /** @param {Point} pixel in CSS pixels @returns {Point} */
   tileAt(pixel) {
     const { x, y } = this.toMap(pixel);

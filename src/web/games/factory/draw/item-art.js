@@ -31,7 +31,7 @@ const LAYER_SCALES = [1, 0.76, 0.53, 0.31];
 /** The colour that stands for an item from afar. @param {string} item */
 export function tintOf(item) {
   const letter = isDye(item) ? item[0] : item[1];
-  return letter === "k" ? "#6b6258" : PAINTS[letter];
+  return letter === "k" ? "#a39a8c" : PAINTS[letter];
 }
 
 /** @param {Pen} pen @param {string} item @param {boolean} hasLetters whether colours are also spelt */
@@ -45,7 +45,7 @@ export function drawItem(pen, item, hasLetters) {
       posed(pen, { angle: place * QUARTER, scale }, () => {
         pen.fillStyle = PAINTS[quadrant.colour];
         pen.fill(FORMS[quadrant.form]);
-        outline(pen, quadrant.colour === "k" ? "#98a0b0" : INK.dark, 0.07 / Math.sqrt(scale), FORMS[quadrant.form]);
+        outline(pen, quadrant.colour === "k" ? "#dfe4ee" : INK.dark, 0.07 / Math.sqrt(scale), FORMS[quadrant.form]);
       });
     });
   });

@@ -2,7 +2,7 @@
 
 import { STEP, boundsOf, quartersOf } from "../model/geometry.js";
 import { COAL } from "../model/items.js";
-import { KINDS, carries, portsOf, tilesOf } from "../model/kinds.js";
+import { KINDS, NO_MERGING, carries, portsOf, tilesOf } from "../model/kinds.js";
 import { BELT, drawBelt, drawHood } from "./belt-art.js";
 import { drawItem } from "./item-art.js";
 import { INK, QUARTER, TURN, arrowhead, disc, outline, posed, slab, write } from "../../../lib/pen.js";
@@ -148,6 +148,7 @@ export const PROBLEMS = {
   u: { words: "No other end within reach", colour: INK.gold, mark: new Path2D("M-3 -3A3 3 0 1 1 0 0V2M0 5.5V5.6") },
   i: { words: "An input refuses the waiting item", colour: INK.bad, mark: new Path2D("M-4 -4L4 4M4 -4L-4 4") },
   b: { words: "An output is blocked", colour: INK.gold, mark: new Path2D("M-2.6 -4V4M2.6 -4V4") },
+  m: { words: NO_MERGING, colour: INK.bad, mark: new Path2D("M-4 -5L0 0L4 -5M0 0V5.5") },
   f: { words: "Out of coal", colour: "#ff9448", mark: new Path2D("M0 -6C6 0 4 5 0 5S-6 1 -3 -2L-1 0Z") },
 };
 

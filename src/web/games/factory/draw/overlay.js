@@ -1,7 +1,7 @@
 // What is drawn over the factory: ghosts, the selection, the guide's marks and other players' cursors.
 
 import { STEP, beside, boundsOf, overlaps, quartersOf } from "../model/geometry.js";
-import { portsOf, tilesOf } from "../model/kinds.js";
+import { KINDS, portsOf, tilesOf } from "../model/kinds.js";
 import { TUNNEL_REACH } from "../model/path.js";
 import { drawMachine } from "./machine-art.js";
 import { INK, QUARTER, arrowhead, disc, outline, posed, slab, write } from "../../../lib/pen.js";
@@ -9,6 +9,7 @@ import { boxOf } from "./scene.js";
 
 /** @import {Point, Rect} from "../model/geometry.js" */
 /** @import {Ghost} from "../model/plan.js" */
+/** @import {Held} from "../model/wire.js" */
 /** @import {Camera} from "./camera.js" */
 /** @import {Pen} from "../../../lib/pen.js" */
 /** @import {Scene} from "./scene.js" */
@@ -16,6 +17,7 @@ import { boxOf } from "./scene.js";
 const CROSS = new Path2D("M-.2 -.2L.2 .2M.2 -.2L-.2 .2");
 const POINTER = new Path2D("M0 0L0 19L5 14.5L8.5 22L11.5 20.5L8 13.5L14 13Z");
 const PLAYER_COLOURS = ["#5fe6d8", "#ffb347", "#8be28b", "#c9a2ff", "#ff8fc8", "#6cc4ff"];
+const HANDS = { paste: "Blueprint", erase: "Eraser", select: "Selecting" };
 const MIN_FRAME_PIXELS = 3;
 const MAX_NAME_LETTERS = 20;
 /** How far from the middle of the screen to its edge the compass floats, clear of the panels. */
@@ -81,8 +83,14 @@ export function drawTrail(pen, from, to) {
   });
 }
 
-/** @param {Pen} pen @param {Point} place @param {number} zoom @param {number} player @param {string} name */
-export function drawCursor(pen, place, zoom, player, name) {
+/** A word over a ghost that stands on no chosen tile. @param {Pen} pen @param {Ghost} ghost @param {number} zoom */
+export function drawInHand(pen, ghost, zoom) {
+  const { x1, y1, x2 } = boundsOf(tilesOf(ghost));
+  write(pen, "In hand", { x: (x1 + x2) / 2, y: y1 - 0.95 - 9 / zoom, size: 11 / zoom, colour: INK.dark, backing: INK.select });
+}
+
+/** @param {Pen} pen @param {Point} place @param {number} zoom @param {{player: number, name: string, holds?: Held}} whose */
+export function drawCursor(pen, place, zoom, { player, name, holds }) {
   const colour = PLAYER_COLOURS[player % PLAYER_COLOURS.length];
   posed(pen, { ...place, scale: 1 / zoom }, () => {
     pen.fillStyle = colour;
@@ -90,7 +98,8 @@ export function drawCursor(pen, place, zoom, player, name) {
     outline(pen, INK.dark, 1.5, POINTER);
     const letters = [...name];
     const label = letters.length > MAX_NAME_LETTERS ? `${letters.slice(0, MAX_NAME_LETTERS).join("")}…` : name;
-    write(pen, label, { x: 10, y: 36, size: 13, colour: INK.dark, backing: colour });
+    const held = holds && (holds.tool === "build" ? KINDS[holds.kind].name : HANDS[holds.tool]);
+    write(pen, held ? `${label} · ${held}` : label, { x: 10, y: 36, size: 13, colour: INK.dark, backing: colour });
   });
 }
 

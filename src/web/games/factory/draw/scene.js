@@ -1,7 +1,7 @@
 // Draws the factory, back to front. Only what the camera sees is visited.
 
 import { MAP_EDGE, grown } from "../model/geometry.js";
-import { describe } from "../model/items.js";
+import { COAL, describe } from "../model/items.js";
 import { carries } from "../model/kinds.js";
 import { drawBelt, pointAlong, traceBelt } from "./belt-art.js";
 import { drawHub } from "./hub-art.js";
@@ -70,6 +70,7 @@ export class Scene {
     for (const belt of carriers) this.#drawBelt(belt, moment.treads);
     for (const belt of carriers) this.#drawCargo(belt, moment.phase);
     for (const machine of machines) if (machine.kind !== "belt") this.#drawMachine(machine, moment);
+    for (const machine of machines) if (machine.meetsFedBelt) this.#stampProblem(machine, "m");
     this.#drawHub(moment.state);
   }
 
@@ -162,8 +163,12 @@ export class Scene {
     const mined = kind === "miner" && deposits.itemAt(machine);
     if (mined) this.#stampItem(mined, x, y);
     if (kind === "storage") this.onMap((pen) => posed(pen, { x, y }, () => drawGauge(pen, stored)));
-    if (!(activity in PROBLEMS)) return;
-    sprites.stamp(sprites.get(activity, 0.5, 0.5, (pen) => drawProblem(pen, activity)), x2 + 0.3, y1 - 0.3);
+    if (activity in PROBLEMS) this.#stampProblem(machine, activity);
+  }
+
+  /** @param {Machine} machine @param {string} letter */
+  #stampProblem({ bounds }, letter) {
+    this.sprites.stamp(this.sprites.get(letter, 0.5, 0.5, (pen) => drawProblem(pen, letter)), bounds.x2 + 0.3, bounds.y1 - 0.3);
   }
 
   /** @param {State} state */
@@ -177,12 +182,14 @@ export class Scene {
 /** @param {Pen} pen @param {string} item @param {number} side @param {boolean} isFar @param {boolean} hasLetters */
 function drawDeposit(pen, item, side, isFar, hasLetters) {
   const inner = side - 0.08;
-  slab(pen, `${tintOf(item)}26`, [-inner / 2, -inner / 2, inner, inner], 0.22);
+  // Coal is as dark as the ground, so it lies on a pale bed.
+  const isCoal = item === COAL;
+  slab(pen, `${tintOf(item)}${isCoal ? "b0" : "26"}`, [-inner / 2, -inner / 2, inner, inner], 0.22);
   outline(pen, `${tintOf(item)}66`, 0.04);
   if (isFar) return posed(pen, { scale: side * 0.45 }, () => drawItem(pen, item, hasLetters));
   for (let tile = 0; tile < side * side; tile++) {
     const [x, y] = [(tile % side) - (side - 1) / 2, Math.floor(tile / side) - (side - 1) / 2];
-    posed(pen, { x, y, scale: 0.3, alpha: 0.62 }, () => drawItem(pen, item, hasLetters));
+    posed(pen, { x, y, scale: 0.3, alpha: isCoal ? 1 : 0.62 }, () => drawItem(pen, item, hasLetters));
   }
   write(pen, describe(item).toUpperCase(), { y: side / 2 + 0.24, size: 0.27, colour: INK.muted });
 }

@@ -4,11 +4,11 @@ import { openDialog } from "../../../lib/dialog.js";
 import { el, fill } from "../../../lib/dom.js";
 import { load, save } from "../../../lib/storage.js";
 import { toast } from "../../../lib/toast.js";
-import { KINDS, LAST_CHAPTER, kindUnlockedBy, rewardOf } from "../model/kinds.js";
+import { KINDS, LAST_CHAPTER, TRACKS, kindUnlockedBy, rewardOf } from "../model/kinds.js";
 import { EFFECTS } from "../sound.js";
+import { loadedName, playTime } from "../words.js";
 import { watch } from "./live.js";
-import { figure, itemPicture, kindPicture, playTime } from "./parts.js";
-import { TRACKS } from "./upgrades.js";
+import { figure, itemPicture, kindPicture } from "./parts.js";
 
 /** @import {LogEvent} from "../../../lib/table.js" */
 /** @import {Game} from "../screen.js" */
@@ -23,7 +23,7 @@ export function announcements(game, signal) {
   const announce = (/** @type {LogEvent} */ { actor, command, outcomes }) => {
     for (const { type, chapter, track, tier } of outcomes) {
       if (type === "chapter_completed" && chapter < LAST_CHAPTER) showBanner(stage, chapter);
-      if (type === "game_loaded") toast(`${table.nameOf(actor)} loaded “${command.name}”.`);
+      if (type === "game_loaded") toast(`${table.nameOf(actor)} loaded ${loadedName(command)}.`);
       if (type === "upgrade_bought") {
         toast(`${table.nameOf(actor)} raised ${TRACKS[track].name} to tier ${tier}.`, "good");
         EFFECTS.upgrade();

@@ -3,8 +3,9 @@
 import { el } from "../../../lib/dom.js";
 import { keys } from "../keys.js";
 import { TICKS_PER_SECOND } from "../model/wire.js";
+import { playTime } from "../words.js";
 import { enabledWhen, live, liveText, watch } from "./live.js";
-import { icon, playTime } from "./parts.js";
+import { icon } from "./parts.js";
 import { isAffordable } from "./upgrades.js";
 
 /** @import {Game} from "../screen.js" */
@@ -15,7 +16,7 @@ const ADVANCES = /** @type {const} */ ([[1, "1 s"], [10, "10 s"], [60, "1 min"]]
 export function controls(game) {
   const { feed, builder } = game;
   const button = (/** @type {Parameters<typeof icon>[0]} */ action, /** @type {string} */ name) => {
-    const made = el("button", { class: "quiet", "aria-label": name, onclick: game.actions[action] }, icon(action));
+    const made = el("button", { class: "quiet", "data-action": action, "aria-label": name, onclick: game.actions[action] }, icon(action));
     const title = () => (action in keys.actions ? `${name} (${keys.label(action)})` : name);
     return watch(made, title, (text) => (made.title = text));
   };
@@ -27,12 +28,8 @@ export function controls(game) {
     enabledWhen(button("undo", "Undo"), () => builder.mayEdit && feed.historyIn(feed.state)?.undo),
     enabledWhen(button("redo", "Redo"), () => builder.mayEdit && feed.historyIn(feed.state)?.redo),
   ];
-  return el(
-    "div",
-    { class: "factory-controls" },
-    el("div", { class: "panel" }, edits, button("go_to_hub", "Back to the hub"), el("hr"), panels, button("menu", "Menu")),
-    clock(game),
-  );
+  const buttons = [edits, button("go_to_hub", "Back to the hub"), el("hr"), panels, button("menu", "Menu")];
+  return [el("div", { class: "factory-controls panel" }, buttons), clock(game)];
 }
 
 /** @param {Game} game */
@@ -48,5 +45,5 @@ function clock({ table, feed, builder, actions }) {
       isPaused ? [icon("resume"), "Resume"] : [icon("pause"), "Pause"],
     );
   const buttons = feed.state.clock === "manual" ? ADVANCES.map(advance) : [pause()];
-  return el("div", { class: "panel" }, time, buttons.map((button) => enabledWhen(button, () => builder.mayEdit)));
+  return el("div", { class: "factory-clock panel" }, time, buttons.map((button) => enabledWhen(button, () => builder.mayEdit)));
 }

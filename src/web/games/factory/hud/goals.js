@@ -3,8 +3,9 @@
 import { el } from "../../../lib/dom.js";
 import { describe, layersOf } from "../model/items.js";
 import { LAST_CHAPTER, rewardOf } from "../model/kinds.js";
+import { counted, stageOf } from "../words.js";
 import { live, liveText } from "./live.js";
-import { counted, meter, stageOf } from "./parts.js";
+import { meter } from "./parts.js";
 import { shapeButton } from "./shape.js";
 
 /** @import {Goal, State} from "../model/wire.js" */

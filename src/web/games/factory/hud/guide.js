@@ -2,12 +2,12 @@
 
 import { el } from "../../../lib/dom.js";
 import { load, save } from "../../../lib/storage.js";
+import { toast } from "../../../lib/toast.js";
 import { beside, isHub, overlaps } from "../model/geometry.js";
 import { CIRCLE, SQUARE } from "../model/items.js";
 import { live } from "./live.js";
 
 /** @import {Point, Rect} from "../model/geometry.js" */
-/** @import {Machine, World} from "../model/world.js" */
 /** @import {Game} from "../screen.js" */
 
 /**
@@ -20,17 +20,21 @@ import { live } from "./live.js";
  */
 
 const STEPS = 4;
-const STORE = "factory.guided";
+/** A player who has been through the guide sees it in no other game. One who skips it skips it in this game alone. */
+const FINISHED = "factory.guided";
 
 export class Guide {
   /** @type {Step | undefined} */
   step;
-  #isDone = load(STORE, /** @type {boolean} */ (false));
+  #store;
+  #isDone;
   #game;
 
   /** @param {Game} game */
   constructor(game) {
     this.#game = game;
+    this.#store = `factory.guided.${game.table.id}`;
+    this.#isDone = load(this.#store, load(FINISHED, /** @type {boolean} */ (false)));
     const card = el("aside", { class: "factory-guide", "aria-label": "Guide", "aria-live": "polite" });
     this.element = live(card, () => (this.step = this.#nextStep()), (step) => {
       game.surface.wake();
@@ -41,14 +45,27 @@ export class Guide {
       return [
         el("p", { class: "eyebrow" }, isLast ? "First delivery made" : `First delivery · step ${step.number} of ${STEPS - 1}`),
         el("p", {}, step.text),
-        el("button", { ...look, onclick: () => this.#finish() }, isLast ? "Got it" : "Skip"),
+        el("button", { ...look, onclick: () => this.#finish(isLast) }, isLast ? "Got it" : "Skip"),
       ];
     });
   }
 
-  #finish() {
+  /** Whether the guide has been put away while it still has something to say. */
+  get canReturn() {
+    return this.#isDone && this.#game.feed.state.chapter === 1 && this.#game.builder.mayEdit;
+  }
+
+  show() {
+    this.#isDone = false;
+    save(this.#store, false);
+  }
+
+  /** @param {boolean} isComplete */
+  #finish(isComplete) {
     this.#isDone = true;
-    save(STORE, true);
+    save(this.#store, true);
+    if (isComplete) save(FINISHED, true);
+    else toast("The menu brings the guide back.");
   }
 
   /** @returns {Step | undefined} */
@@ -58,17 +75,18 @@ export class Guide {
     const area = this.#isDone || state.chapter !== 1 || !builder.mayEdit ? undefined : deposits.nearest(CIRCLE);
     if (!area) return undefined;
     if (state.delivered[CIRCLE]) {
-      const text = "Now do the same for the squares. More miners deliver faster, and a right click removes a mistake.";
+      const text = "Now do the same for the squares. Give each further miner its own belt to the hub, or join two belts with a splitter.";
       return { number: STEPS, text, area: deposits.nearest(SQUARE) };
     }
     // Machines out of sight are not known, which must not send the player back a step.
     if (this.step && !overlaps(surface.camera.visible, area)) return this.step;
     const miners = world.within(area).filter(({ kind }) => kind === "miner");
     if (miners.length === 0) {
-      if (builder.tool === "miner") return { number: 1, text: "Click a circle in the marked deposit to build the miner on it.", area };
+      const text = `${builder.isTouch ? "Tap" : "Click"} a circle in the marked deposit to build the miner on it.`;
+      if (builder.tool === "miner") return { number: 1, text, area };
       return { number: 1, text: "The hub wants circles. Pick the miner from the toolbar.", tool: "miner", area };
     }
-    if (!miners.some((miner) => reachesHub(world, miner))) {
+    if (!miners.some((miner) => isHub(world.endOfLine(beside(miner, miner.facing))))) {
       if (builder.tool !== "belt") return { number: 2, text: "The circles need a way to the hub. Pick the belt.", tool: "belt" };
       const [{ x, y }] = miners;
       return { number: 2, text: "Press on the miner, drag all the way to the hub, and let go.", trail: { x, y } };
@@ -76,15 +94,4 @@ export class Guide {
     if (state.clock === "manual") return { number: 3, text: "This game's clock is manual. Press +10 s to run the factory." };
     return { number: 3, text: state.paused ? "The game is paused. Press Resume." : "Connected! Watch the first circle ride to the hub." };
   }
-}
-
-/** @param {World} world @param {Machine} miner */
-function reachesHub(world, miner) {
-  const passed = new Set();
-  let tile = beside(miner, miner.facing);
-  for (let belt = world.at(tile); belt?.to && !passed.has(belt); belt = world.at(tile)) {
-    passed.add(belt);
-    tile = { x: belt.to[0], y: belt.to[1] };
-  }
-  return isHub(tile);
 }

@@ -2,20 +2,26 @@
 
 import { el } from "../../../lib/dom.js";
 import { PROBLEMS } from "../draw/machine-art.js";
+import { keys } from "../keys.js";
+import { beside } from "../model/geometry.js";
 import { describe } from "../model/items.js";
-import { KINDS } from "../model/kinds.js";
+import { KINDS, NO_MERGING, portsOf } from "../model/kinds.js";
+import { counted } from "../words.js";
 import { live } from "./live.js";
-import { counted, keyCap } from "./parts.js";
+import { keyCap } from "./parts.js";
 
+/** @import {Machine, World} from "../model/world.js" */
 /** @import {Game} from "../screen.js" */
 /** @typedef {{title: string, text?: string, fault?: string, mask?: string, offers?: string[][]}} Hint */
 
 const TURN = ["rotate", "Turn"];
+const CANCEL = ["cancel", "Cancel"];
 const SELECTION_OFFERS = [
   ["copy", "Copy"],
   ["cut", "Cut"],
   ["remove", "Remove"],
   ["clear_items", "Clear items"],
+  CANCEL,
 ];
 /** @type {Record<string, string>} */
 const TURNS = { cw: "Clockwise", ccw: "Anticlockwise", half: "Half turn" };
@@ -27,27 +33,31 @@ export function hints(game) {
   return live(el("div", { class: "factory-hint" }), () => hintOf(game), (hint) => {
     if (!hint) return null;
     const offer = (/** @type {string[]} */ [action, words]) =>
-      el("button", { class: "small", onclick: game.actions[action] }, words, keyCap(action));
+      el("button", { class: "small", onclick: game.actions[action] }, words, action in keys.actions && keyCap(action));
+    const about = hint.fault ? el("span", { class: "fault" }, `✕ ${hint.fault}`) : el("span", { class: "muted" }, hint.text);
     return [
-      el("strong", {}, hint.title),
-      hint.fault ? el("span", { class: "fault" }, `✕ ${hint.fault}`) : el("span", { class: "muted" }, hint.text),
+      el("p", {}, el("strong", {}, hint.title), " ", about),
       hint.mask && template(game, hint.mask),
-      ...(hint.offers ?? []).map(offer),
+      hint.offers && el("div", { class: "factory-offers" }, hint.offers.map(offer)),
     ];
   });
 }
 
 /** @param {Game} game @returns {Hint | undefined} */
 function hintOf({ builder, feed }) {
-  const { tool, drag, selection, subject, plan, hover } = builder;
+  const { tool, drag, selection, subject, plan, hover, isTouch } = builder;
   const fault = plan.ghosts.find((ghost) => ghost.fault)?.fault;
   if (plan.crossings) {
     const offers = [["next_setting", drag?.tunnels ? "No tunnel" : "Use a tunnel"]];
     return { title: "Crossing", text: drag?.tunnels ? "A tunnel will go under it." : "Belts will be turned.", fault, offers };
   }
-  if (tool === "paste") return { title: "Blueprint", text: counted(builder.clipboard?.length ?? 0, "machine"), fault, offers: [TURN] };
-  if (tool === "erase") return { title: "Erase", text: "Drag over machines. The right button does it too." };
-  if (tool === "select") return { title: "Select", text: "Drag out a rectangle. Ctrl and a drag does it too." };
+  const orWith = (/** @type {string} */ gesture) => (isTouch ? "" : ` ${gesture} does it too.`);
+  if (tool === "paste") {
+    const text = isTouch ? "Tap where it should go." : counted(builder.clipboard?.length ?? 0, "machine");
+    return { title: "Blueprint", text, fault, offers: [...(isTouch && hover ? [["place", "Place"]] : []), TURN, CANCEL] };
+  }
+  if (tool === "erase") return { title: "Erase", text: `Drag over machines.${orWith("The right button")}`, offers: [CANCEL] };
+  if (tool === "select") return { title: "Select", text: `Drag out a rectangle.${orWith("Ctrl and a drag")}`, offers: [CANCEL] };
   const selected = selection ? feed.world.within(selection).length : 0;
   if (selection && selected !== 1) return { title: counted(selected, "machine"), offers: SELECTION_OFFERS };
   if (!subject) {
@@ -57,11 +67,19 @@ function hintOf({ builder, feed }) {
 
   const { kind, setting = "" } = subject;
   const about = { title: KINDS[kind].name, text: KINDS[kind].does };
-  const problem = "activity" in subject ? PROBLEMS[subject.activity]?.words : undefined;
+  const problem = "activity" in subject ? problemOf(feed.world, subject) : plan.joinsBelts ? NO_MERGING : undefined;
   if (!tool && !selection) return { ...about, fault: problem };
   const switched = TURNS[setting] ?? (tool?.startsWith("tunnel") && "Other end");
-  const offers = [TURN, ...(switched ? [["next_setting", switched]] : []), ...(selection ? SELECTION_OFFERS : [])];
+  const offers = [TURN, ...(switched ? [["next_setting", switched]] : []), ...(selection ? SELECTION_OFFERS : [CANCEL])];
   return { ...about, fault: fault ?? problem, offers, mask: kind === "blueprint_cutter" ? setting : undefined };
+}
+
+/** Why a machine stands still. The cause may lie at the far end of its belt. @param {World} world @param {Machine} machine */
+function problemOf(world, machine) {
+  const isStopped = machine.kind === "belt" || machine.activity === "b";
+  const ends = portsOf(machine, "outputs").map(({ side, ...tile }) => world.at(world.endOfLine(beside(tile, side))));
+  if (machine.meetsFedBelt || (isStopped && ends.some((end) => end?.meetsFedBelt))) return NO_MERGING;
+  return PROBLEMS[machine.activity]?.words;
 }
 
 /** Four switches that draw a blueprint cutter's template. @param {Game} game @param {string} mask */

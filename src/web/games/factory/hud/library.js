@@ -6,8 +6,9 @@ import { copyText } from "../../../lib/share.js";
 import { load, save } from "../../../lib/storage.js";
 import { toast } from "../../../lib/toast.js";
 import { parseBlueprint } from "../model/blueprint.js";
+import { counted } from "../words.js";
 import { live } from "./live.js";
-import { counted, layoutPicture } from "./parts.js";
+import { layoutPicture } from "./parts.js";
 
 /** @import {Placement} from "../model/kinds.js" */
 /** @import {Game} from "../screen.js" */

@@ -10,7 +10,6 @@ import { boundsOf } from "../model/geometry.js";
 import { describe } from "../model/items.js";
 import { tilesOf } from "../model/kinds.js";
 import { bent } from "../model/plan.js";
-import { TICKS_PER_SECOND } from "../model/wire.js";
 import { World } from "../model/world.js";
 import { liveText, watch } from "./live.js";
 
@@ -87,22 +86,6 @@ export function meter(label, read) {
 
 /** The key that an action has now. @param {string} action */
 export const keyCap = (action) => liveText(el("kbd"), () => keys.label(action));
-
-/** As `12:05`, or `1:12:05`. @param {number} ticks */
-export function playTime(ticks) {
-  const seconds = Math.floor(ticks / TICKS_PER_SECOND);
-  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  const padded = (/** @type {number} */ number) => String(number).padStart(2, "0");
-  return `${hours > 0 ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
-}
-
-/** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
-/** @param {{chapter: number | null, status: string}} progress */
-export function stageOf({ chapter, status }) {
-  return chapter ? `Chapter ${chapter}` : status === "won" ? "Campaign complete" : "Sandbox";
-}
 
 /** A large figure over its name. @param {string} name @param {() => string | number} read */
 export function figure(name, read) {

@@ -3,18 +3,16 @@
 import { confirm, openDialog } from "../../../lib/dialog.js";
 import { el } from "../../../lib/dom.js";
 import { toast } from "../../../lib/toast.js";
+import { askToLoad, factsOf, listed } from "../saves.js";
+import { playTime, stageOf } from "../words.js";
 import { live } from "./live.js";
-import { counted, playTime, stageOf } from "./parts.js";
 
-/** @import {Save} from "../model/wire.js" */
+/** @import {Listed} from "../saves.js" */
 /** @import {Game} from "../screen.js" */
-
-const HOST = 1;
 
 /** @param {Game} game */
 export function openSaves(game) {
-  const newestFirst = () => game.feed.state.saves.toSorted((a, b) => b.seq - a.seq);
-  const list = live(el("ul", { class: "plain stack" }), newestFirst, (saves) => {
+  const list = live(el("ul", { class: "plain stack" }), () => listed(game.feed.state), (saves) => {
     if (saves.length === 0) return el("li", { class: "muted" }, "No save points yet.");
     return saves.map((save) => row(game, save, () => dialog.close()));
   });
@@ -22,7 +20,8 @@ export function openSaves(game) {
   const dialog = openDialog("Saves", [el("p", { class: "muted" }, note), game.builder.mayEdit && form(game), list], {
     wide: true,
   });
-  dialog.querySelector("input")?.select();
+  // A phone's keyboard would cover the list.
+  if (!game.builder.isTouch) dialog.querySelector("input")?.select();
 }
 
 /** @param {Game} game */
@@ -32,32 +31,35 @@ function form({ table, feed }) {
   const onsubmit = async (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     const name = input.value.trim();
-    const isTaken = feed.state.saves.some((save) => save.name === name);
-    if (isTaken && !(await confirm("Replace this save?", `There is a save called “${name}” already.`, "Replace"))) return;
+    const old = feed.state.saves.find((save) => save.name === name);
+    // The server refuses to replace another player's, in words.
+    if (old && (table.isHost || old.player === table.me?.player)) {
+      const loss = `“${name}”, saved by ${table.nameOf(old.player)}: ${factsOf(old)}`;
+      if (!(await confirm("Replace this save?", "It cannot be brought back.", "Replace", [loss]))) return;
+    }
     await table.send({ type: "save_game", name });
     toast(`Saved as “${name}”.`, "good");
   };
   return el("form", { class: "row", onsubmit }, input, el("button", { class: "primary" }, "Save"));
 }
 
-/** @param {Game} game @param {Save} save @param {() => void} close */
+/** @param {Game} game @param {Listed} save @param {() => void} close */
 function row({ table, builder }, save, close) {
-  const { name } = save;
-  const when = new Date(save.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const facts = [stageOf(save), `${playTime(save.tick)} played`, counted(save.machines, "machine"), when];
+  const { name, isEarlier } = save;
+  const facts = `${factsOf(save)} · ${table.nameOf(save.player)}`;
   const load = async () => {
-    const consequence = "Everyone's factory goes back to that moment. The present one is kept as “before load”.";
-    if (await confirm(`Load “${name}”?`, consequence, "Load")) await table.send({ type: "load_game", name }).then(close);
+    const command = await askToLoad(save);
+    if (command) await table.send(command).then(close);
   };
   const forget = async () => {
-    if (await confirm(`Delete “${name}”?`, "It cannot be brought back.", "Delete")) await table.send({ type: "delete_save", name });
+    if (await confirm(`Delete “${name}”?`, "It cannot be brought back.", "Delete", [facts])) await table.send({ type: "delete_save", name });
   };
-  const isHost = builder.mayEdit && table.me?.player === HOST;
+  const isHost = builder.mayEdit && table.isHost;
   return el(
     "li",
     { class: "factory-card" },
-    el("div", { class: "grow" }, el("h3", {}, name), el("small", {}, facts.join(" · "))),
+    el("div", { class: "grow" }, el("h3", {}, name), el("small", {}, facts)),
     isHost && el("button", { "aria-label": `Load ${name}`, onclick: load }, "Load"),
-    isHost && el("button", { class: "quiet", "aria-label": `Delete ${name}`, onclick: forget }, "Delete"),
+    isHost && !isEarlier && el("button", { class: "quiet", "aria-label": `Delete ${name}`, onclick: forget }, "Delete"),
   );
 }

@@ -3,8 +3,9 @@
 import { openDialog } from "../../../lib/dialog.js";
 import { el } from "../../../lib/dom.js";
 import { describe } from "../model/items.js";
+import { playTime } from "../words.js";
 import { live } from "./live.js";
-import { figure, itemPicture, playTime } from "./parts.js";
+import { figure, itemPicture } from "./parts.js";
 
 /** @import {Game} from "../screen.js" */
 

@@ -14,6 +14,9 @@ export const SLOTS = /** @type {Kind[]} */ (Object.keys(KINDS))
   .filter((kind) => kind !== "tunnel_out")
   .map((kind) => ({ kind, action: kind === "tunnel_in" ? "tunnel" : kind }));
 
+/** For a phone's narrow buttons. @type {Partial<Record<Tool, string>>} */
+const SHORT_NAMES = { blueprint_cutter: "B. cutter" };
+
 /** Both ends of a tunnel share a place. @param {Tool | undefined} tool */
 export const slotOf = (tool) => (tool === "tunnel_out" ? "tunnel_in" : tool);
 
@@ -36,6 +39,6 @@ export function toolbar(game) {
 function toolButton({ builder }, tool, name, face) {
   const isHeld = () => slotOf(builder.tool) === tool;
   const onclick = () => builder.hold(isHeld() ? undefined : tool);
-  const button = el("button", { "aria-label": name, "data-tool": tool, onclick }, face, el("span", {}, name));
+  const button = el("button", { "aria-label": name, "data-tool": tool, onclick }, face, el("span", { "data-short": SHORT_NAMES[tool] }, name));
   return watch(button, isHeld, (held) => (button.ariaPressed = String(held)));
 }

@@ -2,21 +2,13 @@
 
 import { openDialog } from "../../../lib/dialog.js";
 import { el } from "../../../lib/dom.js";
+import { TRACKS } from "../model/kinds.js";
 import { enabledWhen, live } from "./live.js";
 import { kindPicture, meter } from "./parts.js";
 import { shapeButton } from "./shape.js";
 
-/** @import {Kind} from "../model/kinds.js" */
 /** @import {Upgrade} from "../model/wire.js" */
 /** @import {Game} from "../screen.js" */
-
-/** @type {Record<string, {name: string, speeds: string, kind: Kind}>} */
-export const TRACKS = {
-  belts: { name: "Belts", speeds: "Belts, tunnels, splitters and storage", kind: "belt" },
-  mining: { name: "Mining", speeds: "Miners", kind: "miner" },
-  shaping: { name: "Shaping", speeds: "Cutters, rotators and stackers", kind: "cutter" },
-  colouring: { name: "Colouring", speeds: "Painters and mixers", kind: "painter" },
-};
 
 /** @param {Upgrade} upgrade */
 export const isAffordable = ({ next }) => next !== null && next.open && next.have >= next.need;

@@ -40,6 +40,8 @@ export function actionsOf(game) {
     remove: () => builder.actOnSelection("remove_area"),
     clear_items: () => builder.actOnSelection("clear_items"),
     paste: () => builder.hold("paste"),
+    place: () => builder.place(),
+    cancel: () => builder.cancel(),
     undo: () => edits.retrace("undo"),
     redo: () => edits.retrace("redo"),
     pause() {

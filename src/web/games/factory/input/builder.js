@@ -3,9 +3,9 @@
 import { showProblem, toast } from "../../../lib/toast.js";
 import { blueprintOf } from "../model/blueprint.js";
 import { boundsOf, isSame, turned } from "../model/geometry.js";
-import { KINDS, nextSetting } from "../model/kinds.js";
+import { KINDS, NO_MERGING, nextSetting } from "../model/kinds.js";
 import { autoFacing, withBuilt } from "../model/orient.js";
-import { cornered, erasures, extended, planPath } from "../model/path.js";
+import { cornered, extended, planPath, planTunnel, swept } from "../model/path.js";
 import { entryOf, faultOf, planMachine, planPaste } from "../model/plan.js";
 import { EFFECTS } from "../sound.js";
 
@@ -15,6 +15,7 @@ import { EFFECTS } from "../sound.js";
 /** @import {Direction, Point, Rect} from "../model/geometry.js" */
 /** @import {Kind, Placement} from "../model/kinds.js" */
 /** @import {Ghost, Plan} from "../model/plan.js" */
+/** @import {Held} from "../model/wire.js" */
 
 /**
  * @typedef {Kind | "paste" | "erase" | "select"} Tool
@@ -24,7 +25,7 @@ import { EFFECTS } from "../sound.js";
 /** A sent ghost stays about as long as the frame with the real machine takes to follow the receipt. */
 const GHOST_LINGER_MS = 150;
 /** @type {Plan} */
-const NOTHING = { ghosts: [], commands: [] };
+const NOTHING = { ghosts: [] };
 
 /** @param {Tool | undefined} tool @returns {tool is Kind} */
 export const isKind = (tool) => tool !== undefined && tool in KINDS;
@@ -44,6 +45,10 @@ export class Builder {
   pending = new Set();
   /** The keys held: Shift and Ctrl. */
   held = { straight: false, manual: false };
+  /** Whether the latest press was a finger's, which cannot hover. */
+  isTouch = matchMedia("(pointer: coarse)").matches;
+  /** A tile in plain sight, where a finger's blueprint first appears. @type {Point} */
+  middle = { x: 0, y: 0 };
   /** @type {Direction} */
   #facing = "east";
   /** @type {Direction} */
@@ -74,6 +79,18 @@ export class Builder {
   /** What a release of the mouse would build. */
   get plan() {
     return (this.#plan ??= this.#makePlan());
+  }
+
+  /** A finger scrolls under a blueprint. A tap moves it, and only `place` builds it. */
+  get isPlacingByTouch() {
+    return this.isTouch && this.tool === "paste";
+  }
+
+  /** What other players are shown. @returns {Held | undefined} */
+  get holds() {
+    const tool = this.drag?.tool ?? this.tool;
+    if (!isKind(tool)) return tool && { tool };
+    return { tool: "build", kind: tool, facing: this.plan.ghosts.at(-1)?.facing ?? this.#facing };
   }
 
   /** The rectangle being dragged out, or else the selection. */
@@ -115,6 +132,7 @@ export class Builder {
     if (tool === "paste" && !this.clipboard) return toast("Nothing to paste yet. Select machines and copy them.");
     this.tool = tool;
     this.drag = this.selection = undefined;
+    if (this.isTouch) this.hover = tool === "paste" ? this.middle : undefined;
     EFFECTS.pick();
     this.changed();
   }
@@ -143,7 +161,7 @@ export class Builder {
       this.#isTurned = true;
     } else if (this.target) {
       const { x, y, facing } = this.target;
-      if (from(facing) !== facing) void this.#edits.send([{ type: "rotate_machine", x, y, facing: from(facing) }]);
+      if (from(facing) !== facing) void this.#edits.send({ type: "rotate_machine", x, y, facing: from(facing) });
     }
     this.changed();
   }
@@ -152,7 +170,7 @@ export class Builder {
   alternate() {
     const { drag, tool, subject } = this;
     if (drag) drag.tunnels = !drag.tunnels;
-    else if (tool === "tunnel_in" || tool === "tunnel_out") this.tool = otherEnd(tool);
+    else if (isTunnel(tool)) this.tool = otherEnd(tool);
     else if (subject?.setting) this.configure(nextSetting(subject.kind, subject.setting));
     this.changed();
   }
@@ -161,16 +179,17 @@ export class Builder {
   configure(setting) {
     const { tool, target } = this;
     if (isKind(tool)) this.#settings[tool] = setting;
-    else if (target) void this.#edits.send([{ type: "configure_machine", x: target.x, y: target.y, setting }]);
+    else if (target) void this.#edits.send({ type: "configure_machine", x: target.x, y: target.y, setting });
     this.changed();
   }
 
   /** @param {Point | undefined} tile */
   point(tile) {
     if (tile && this.hover && isSame(tile, this.hover)) return;
+    // A finger turns the machine before it touches any tile.
+    if (this.hover && !this.drag) this.#isTurned = false;
     this.hover = tile;
-    if (!this.drag) this.#isTurned = false;
-    else if (tile) this.drag.path = this.#draggedTo(this.drag, tile);
+    if (this.drag && tile) this.drag.path = this.#draggedTo(this.drag, tile);
     if (this.drag?.tool === "belt") EFFECTS.extend();
     this.changed();
   }
@@ -184,12 +203,17 @@ export class Builder {
   }
 
   release() {
-    const { drag, plan, marquee } = this;
+    const { drag, plan, marquee, doomed } = this;
     this.drag = undefined;
     if (drag?.tool === "select") [this.selection, this.tool] = [marquee, undefined];
-    else if (drag?.tool === "erase") void this.#edits.send(erasures(this.#feed.world, drag.path));
-    else if (drag) this.#build(plan);
+    else if (drag?.tool === "erase") this.#erase(doomed);
+    else if (drag) this.#build(plan, drag);
     this.changed();
+  }
+
+  /** Builds the blueprint where a finger has put it. */
+  place() {
+    if (this.#build(this.plan)) this.point(undefined);
   }
 
   /** Selects the machine pointed at, or nothing. */
@@ -202,6 +226,7 @@ export class Builder {
   cancel() {
     const wasBusy = Boolean(this.drag ?? this.tool ?? this.selection);
     if (!this.drag) this.tool = this.selection = undefined;
+    if (this.isTouch) this.hover = undefined;
     this.drag = undefined;
     this.changed();
     return wasBusy;
@@ -217,33 +242,42 @@ export class Builder {
     const { selection } = this;
     const blueprint = await this.selectedBlueprint().catch(showProblem);
     if (!blueprint) return;
-    if (cuts) await this.#edits.send([{ type: "remove_area", ...selection }]);
+    if (cuts) await this.#edits.send({ type: "remove_area", ...selection }, "remove");
     this.holdBlueprint(blueprint);
   }
 
   /** @param {"remove_area" | "clear_items"} type */
   actOnSelection(type) {
     const rect = this.selection ?? this.target?.bounds;
-    if (rect) void this.#edits.send([{ type, ...rect }]);
+    if (rect) void this.#edits.send({ type, ...rect }, "remove");
     if (type === "remove_area") this.selection = undefined;
     this.changed();
   }
 
   /** @param {Drag} drag @param {Point} tile */
   #draggedTo({ tool, path }, tile) {
-    if (tool === "select" || tool === "paste") return [path[0], tile];
+    if (tool === "select" || tool === "paste" || isTunnel(tool)) return [path[0], tile];
+    if (tool === "erase" && !this.held.straight) return swept(path, tile);
     return this.held.straight ? cornered(path, tile) : extended(path, tile);
   }
 
-  /** @param {Plan} plan */
-  #build({ ghosts, commands }) {
+  /** @param {Point[]} machines */
+  #erase(machines) {
+    if (machines.length > 0) void this.#edits.send({ type: "rebuild", remove: machines.map(({ x, y }) => [x, y]), machines: [] }, "remove");
+  }
+
+  /** @param {Plan} plan @param {Drag} [drag] @returns {boolean} whether anything was sent */
+  #build({ ghosts, command, joinsBelts }, drag) {
     const fault = ghosts.find((ghost) => ghost.fault)?.fault;
-    if (fault) return showProblem(`${fault}.`);
+    if (fault) showProblem(`${fault}.`);
+    if (fault || !command) return false;
+    if (joinsBelts) toast(`${NO_MERGING}.`);
     this.pending.add(ghosts);
     const settle = () => this.pending.delete(ghosts) && this.#onChange();
-    void this.#edits.send(commands).then(() => setTimeout(settle, GHOST_LINGER_MS));
+    void this.#edits.send(command).then(() => setTimeout(settle, GHOST_LINGER_MS));
     if (isKind(this.tool)) this.#facing = ghosts.at(-1)?.facing ?? this.#facing;
-    if (this.tool === "tunnel_in" || this.tool === "tunnel_out") this.tool = otherEnd(this.tool);
+    if (isTunnel(this.tool)) this.tool = drag && hasMoved(drag) ? "tunnel_in" : otherEnd(this.tool);
+    return true;
   }
 
   /** @returns {Plan} */
@@ -256,6 +290,7 @@ export class Builder {
     if (drag && tool === "belt" && path.length > 1) {
       return planPath(this.#feed, path, { tunnels: drag.tunnels, orients: !this.held.manual });
     }
+    if (drag && isTunnel(tool) && hasMoved(drag)) return planTunnel(this.#feed, path[0], path[1]);
     const row = path.length > 1 ? this.#row(tool, path) : [];
     if (row.length > 1) return planPaste(this.#feed, row, { x: 0, y: 0 }, "north");
     return planMachine(this.#feed, row[0] ?? this.#machineAt(tool, path[0]));
@@ -280,6 +315,12 @@ export class Builder {
     return { ...machine, facing: there?.kind === kind ? there.facing : autoFacing(this.#feed.world, machine) };
   }
 }
+
+/** @param {Drag} drag */
+const hasMoved = ({ path }) => !isSame(path[0], path[path.length - 1]);
+
+/** @param {Tool | undefined} tool @returns {tool is "tunnel_in" | "tunnel_out"} */
+const isTunnel = (tool) => tool === "tunnel_in" || tool === "tunnel_out";
 
 /** @param {"tunnel_in" | "tunnel_out"} end */
 const otherEnd = (end) => (end === "tunnel_in" ? "tunnel_out" : "tunnel_in");

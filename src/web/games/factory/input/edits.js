@@ -1,5 +1,6 @@
 // Sends the player's edits one after another, so that an undo always follows what it is meant to take back.
 
+import { Problem } from "../../../lib/api.js";
 import { showProblem, toast } from "../../../lib/toast.js";
 import { EFFECTS } from "../sound.js";
 
@@ -18,13 +19,10 @@ export class Edits {
     this.#feed = feed;
   }
 
-  /** Sends commands in order, up to the first refusal. @param {Command[]} commands */
-  async send(commands) {
-    if (commands.length === 0) return;
-    EFFECTS[/^(remove|clear)/.test(commands[0].type) ? "remove" : "place"]();
-    await this.#inTurn(async () => {
-      for (const command of commands) await this.#table.send(command, { quiet: true });
-    });
+  /** @param {Command} command @param {"place" | "remove"} [sound] */
+  send(command, sound = "place") {
+    EFFECTS[sound]();
+    return this.#inTurn(() => this.#table.send(command, { quiet: true }));
   }
 
   /** @param {"undo" | "redo"} way */
@@ -32,13 +30,24 @@ export class Edits {
     void this.#inTurn(async () => {
       const edit = (await this.#feed.freshHistory())?.[way];
       if (!edit) return toast(`Nothing to ${way}.`);
-      await this.#table.send({ type: "undo", edit }, { quiet: true });
+      await this.#table.send({ type: "undo", edit }, { quiet: true }).catch((problem) => {
+        if (problem instanceof Problem && problem.code === "undo_conflict") return this.#retraceRest(way, edit);
+        throw problem;
+      });
       EFFECTS.place();
     });
   }
 
-  /** @param {() => Promise<void>} work */
+  /** @param {"undo" | "redo"} way @param {number} edit */
+  async #retraceRest(way, edit) {
+    const { removed, added } = (await this.#table.send({ type: "undo_rest", edit }, { quiet: true })).event.outcomes[0];
+    const done = way === "undo" ? "Undone" : "Redone";
+    if (removed + added > 0) toast(`${done}, except where another player has changed it since.`);
+    else toast(`Another player has changed all of that since, so it stays. The next ${way} goes on past it.`);
+  }
+
+  /** @param {() => Promise<unknown>} work */
   #inTurn(work) {
-    return (this.#queue = this.#queue.then(work).catch(showProblem));
+    return (this.#queue = this.#queue.then(work).then(() => {}, showProblem));
   }
 }

@@ -20,6 +20,8 @@ const SPARES = /** @type {Record<string, string>} */ ({
   NumpadSubtract: "zoom_out",
   Backspace: "remove",
 });
+/** The same with Ctrl, by the letter. */
+const CHORDS = /** @type {Record<string, string>} */ ({ c: "copy", x: "cut", v: "paste" });
 const REPEATING = ["zoom_in", "zoom_out", "undo", "redo"];
 
 export class Keyboard {
@@ -53,7 +55,7 @@ export class Keyboard {
     // The focus falls out of a dialog when the button that had it is replaced.
     if (isTyping(event) || document.querySelector("dialog[open]") || this.#isForThePage(event)) return;
     const { builder } = this.#game;
-    const action = keys.actionOf(event) ?? SPARES[event.code] ?? "";
+    const action = keys.actionOf(event) ?? SPARES[event.code] ?? chordOf(event) ?? "";
     const arrow = !event.altKey && !event.metaKey && ARROWS[event.code];
     if (action in SCROLLS) this.#scrolling.add(SCROLLS[action]);
     else if (action === "rotate" && event.shiftKey) builder.turn(-1);
@@ -84,4 +86,10 @@ export class Keyboard {
     builder.held = { straight: shiftKey, manual };
     builder.changed();
   }
+}
+
+/** While text is selected, the clipboard's keys are the page's. @param {KeyboardEvent} event */
+function chordOf({ ctrlKey, metaKey, altKey, shiftKey, key }) {
+  const isChord = (ctrlKey || metaKey) && !altKey && !shiftKey && !String(getSelection());
+  return isChord ? CHORDS[key.toLowerCase()] : undefined;
 }

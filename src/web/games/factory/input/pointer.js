@@ -1,11 +1,15 @@
 // Mouse, pen and touch on the board: scrolling, zooming, and the drags that build.
 
+import { isSame } from "../model/geometry.js";
+
 /** @import {Surface} from "../draw/surface.js" */
 /** @import {Point} from "../model/geometry.js" */
 /** @import {Builder} from "./builder.js" */
 
-/** A press that moves less than this is a click. */
-const CLICK_PIXELS = 5;
+/** A press that moves less than this is a click or a tap. */
+const STILL_PIXELS = { mouse: 5, touch: 10 };
+/** A click this soon after a tap on the board, and this near it, is that tap's own or the second of a double tap. */
+const ECHO = { ms: 400, pixels: 24 };
 const [LEFT, RIGHT] = [0, 2];
 
 export class Pointers {
@@ -15,6 +19,8 @@ export class Pointers {
   #place;
   #isScrolling = false;
   #travel = 0;
+  /** The end of the latest press by a finger, in the window. */
+  #lifted = { x: 0, y: 0, time: -Infinity };
   #surface;
   #builder;
 
@@ -37,10 +43,15 @@ export class Pointers {
     this.#pointAt(this.#place);
   }
 
+  /** Whether a click was meant for the board, and met a button that the tap itself brought up. @param {MouseEvent} click */
+  isEcho({ clientX: x, clientY: y, timeStamp }) {
+    return timeStamp - this.#lifted.time < ECHO.ms && distance(this.#lifted, { x, y }) < ECHO.pixels;
+  }
+
   /** @param {Point | undefined} place */
   #pointAt(place) {
     this.#place = place;
-    this.#builder?.point(place && this.#surface.camera.tileAt(place));
+    if (!this.#builder?.isPlacingByTouch) this.#builder?.point(place && this.#surface.camera.tileAt(place));
     this.#surface.wake();
   }
 
@@ -59,7 +70,7 @@ export class Pointers {
     const tool = builder?.tool ?? (event.ctrlKey || event.metaKey ? "select" : undefined);
     [this.#isScrolling, this.#travel] = [false, event.button === LEFT ? 0 : Infinity];
     if (builder && event.button === RIGHT) builder.cancel() || builder.press("erase");
-    else if (builder && event.button === LEFT && tool) builder.press(tool);
+    else if (builder && event.button === LEFT && tool && !builder.isPlacingByTouch) builder.press(tool);
     else this.#isScrolling = true;
   }
 
@@ -70,10 +81,12 @@ export class Pointers {
     // A second button comes as a move. The right one calls off a drag of the left.
     if (event.button === RIGHT && event.buttons === 3 && this.#builder?.drag) this.#builder.cancel();
     if (before) this.#pressed.set(event.pointerId, now);
+    if (before) this.#travel += distance(before, now);
+    // A finger that trembles on the edge of a tile has not dragged.
+    if (event.pointerType === "touch" && this.#travel < STILL_PIXELS.touch) return;
     if (before && this.#isScrolling) {
       const fingers = this.#pressed.size;
       const other = [...this.#pressed.values()].find((place) => place !== now);
-      this.#travel += distance(before, now);
       camera.scroll((before.x - now.x) / fingers, (before.y - now.y) / fingers);
       if (other) camera.zoomBy(distance(now, other) / Math.max(distance(before, other), 1), middle(now, other));
     }
@@ -84,9 +97,15 @@ export class Pointers {
   #release(event) {
     const builder = this.#builder;
     if (!this.#pressed.delete(event.pointerId) || !builder) return;
-    if (event.type === "pointercancel") builder.cancel();
-    else if (builder.drag) builder.release();
-    else if (this.#isScrolling && this.#travel < CLICK_PIXELS) builder.selectPointed();
+    const isFinger = event.pointerType === "touch";
+    if (isFinger) this.#lifted = { x: event.clientX, y: event.clientY, time: event.timeStamp };
+    if (event.type === "pointercancel") return void (builder.drag && builder.cancel());
+    if (builder.drag) return builder.release();
+    if (!this.#isScrolling || this.#travel >= STILL_PIXELS[isFinger ? "touch" : "mouse"]) return;
+    const tile = this.#surface.camera.tileAt(placeOf(event));
+    if (!builder.isPlacingByTouch) builder.selectPointed();
+    else if (builder.hover && isSame(builder.hover, tile)) builder.place();
+    else builder.point(tile);
   }
 
   /** @param {WheelEvent} event */

@@ -32,7 +32,7 @@ const MASKS = "1010 0101 1000 0100 0010 0001 1100 0110 0011 1001 1110 0111 1011 
 
 /** @type {Record<Kind, Spec>} */
 export const KINDS = {
-  belt: { ...SMALL, name: "Belt", does: "Carries items. Drag to lay it; it bends by itself." },
+  belt: { ...SMALL, name: "Belt", does: "Drag to lay it. It bends by itself, but only a splitter joins two." },
   splitter: {
     ...WIDE,
     name: "Splitter",
@@ -40,7 +40,7 @@ export const KINDS = {
     inputs: [back(0), back(1)],
     outputs: [front(0), front(1)],
   },
-  tunnel_in: { ...SMALL, name: "Tunnel", does: "Carries items under up to five tiles.", outputs: [] },
+  tunnel_in: { ...SMALL, name: "Tunnel", does: "Carries items under up to five tiles. Drag to build both ends.", outputs: [] },
   tunnel_out: { ...SMALL, name: "Tunnel exit", does: "Ends a tunnel that faces the same way.", inputs: [] },
   miner: { ...SMALL, name: "Miner", does: "Digs up the deposit under it.", inputs: [] },
   cutter: {
@@ -105,6 +105,8 @@ export const KINDS = {
   },
 };
 
+export const NO_MERGING = "Belts do not merge: join them with a splitter";
+
 /** Whether items ride in two slots rather than wait in buffers. @param {Kind} kind */
 export const carries = (kind) => kind === "belt" || kind === "tunnel_in" || kind === "tunnel_out";
 
@@ -144,3 +146,11 @@ export function rewardOf(chapter) {
   if (kind) return KINDS[kind].name;
   return chapter < LAST_CHAPTER ? `Tier ${chapter - 4} upgrades` : "The end";
 }
+
+/** @type {Record<string, {name: string, speeds: string, kind: Kind}>} */
+export const TRACKS = {
+  belts: { name: "Belts", speeds: "Belts, tunnels, splitters and storage", kind: "belt" },
+  mining: { name: "Mining", speeds: "Miners", kind: "miner" },
+  shaping: { name: "Shaping", speeds: "Cutters, rotators and stackers", kind: "cutter" },
+  colouring: { name: "Colouring", speeds: "Painters and mixers", kind: "painter" },
+};

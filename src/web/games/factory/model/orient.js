@@ -21,11 +21,14 @@ function hasPortAgainst(ground, tile, side, which) {
   return ports.some((port) => isSame(port, across) && port.side === opposite(side));
 }
 
-/** The side on which a belt is fed, if it is. @param {Ground} ground @param {Placement} belt */
-export function fedSide(ground, belt) {
+/** The sides from which items come at a belt. It takes them from the first alone. @param {Ground} ground @param {Placement} belt */
+export function offeredSides(ground, belt) {
   const sides = [2, 3, 1].map((quarters) => turned(belt.facing, quarters));
-  return sides.find((side) => hasPortAgainst(ground, belt, side, "outputs"));
+  return sides.filter((side) => hasPortAgainst(ground, belt, side, "outputs"));
 }
+
+/** The side on which a belt is fed, if it is. @param {Ground} ground @param {Placement} belt @returns {Direction | undefined} */
+export const fedSide = (ground, belt) => offeredSides(ground, belt)[0];
 
 /** Away from the first neighbour that feeds this tile. @param {Ground} ground @param {Point} tile */
 export function straightOn(ground, tile) {

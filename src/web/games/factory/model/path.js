@@ -1,15 +1,16 @@
 // Dragging: the path behind the mouse, and the belts and tunnels that it lays or the machines that it erases.
 
-import { beside, boundsOf, isHub, isSame, opposite, towards } from "./geometry.js";
-import { takerSide, withBuilt } from "./orient.js";
-import { bent, entryOf, faultOf } from "./plan.js";
+import { beside, isHub, isSame, opposite, towards } from "./geometry.js";
+import { offeredSides, takerSide, withBuilt } from "./orient.js";
+import { bent, entryOf, faultOf, planPaste } from "./plan.js";
 
 /** @import {Direction, Point} from "./geometry.js" */
 /** @import {Placement} from "./kinds.js" */
 /** @import {Ground} from "./orient.js" */
-/** @import {Command, Ghost, Plan, Site} from "./plan.js" */
+/** @import {Ghost, Plan, Site} from "./plan.js" */
 
 const MAX_PATH = 1024;
+const MAX_SWEPT = 4096;
 /** The furthest that a tunnel's exit may be from its entrance. */
 export const TUNNEL_REACH = 6;
 
@@ -32,23 +33,10 @@ export function cornered(path, to) {
   return extended(extended([from], isAcross ? { x: to.x, y: from.y } : { x: from.x, y: to.y }), to);
 }
 
-/** Removes what lies on a path with one edit for each straight run, so that one undo brings a whole run back. */
-export function erasures(/** @type {Ground} */ world, /** @type {Point[]} */ path) {
-  /** @type {Point[][]} */
-  const runs = [];
-  const passed = new Set();
-  let legStart = path[0];
-  let isNewLeg = true;
-  path.forEach((tile, at) => {
-    if (tile.x !== legStart.x && tile.y !== legStart.y) [legStart, isNewLeg] = [path[at - 1], true];
-    const machine = world.at(tile);
-    if (!machine || passed.has(machine)) return;
-    passed.add(machine);
-    if (isNewLeg) runs.push([]);
-    isNewLeg = false;
-    runs[runs.length - 1].push(tile);
-  });
-  return runs.map((run) => ({ type: "remove_area", ...boundsOf(run) }));
+/** Every tile that an eraser has passed over, the latest last. @param {Point[]} path @param {Point} to */
+export function swept(path, to) {
+  const stroke = extended(path.slice(-1), to);
+  return [...path.filter((tile) => !stroke.some((again) => isSame(again, tile))), ...stroke].slice(-MAX_SWEPT);
 }
 
 /**
@@ -61,7 +49,7 @@ export function erasures(/** @type {Ground} */ world, /** @type {Point[]} */ pat
 export function planPath(site, dragged, { tunnels, orients }) {
   const { world } = site;
   const path = trimmed(world, dragged);
-  if (path.every((tile) => isSolid(world, tile))) return { ghosts: [], commands: [] };
+  if (path.every((tile) => isSolid(world, tile))) return { ghosts: [] };
   const steps = path.map((tile, at) => (at + 1 < path.length ? towards(tile, path[at + 1]) : towards(path[at - 1], tile)));
   const crossings = findCrossings(world, path, steps);
   const dug = tunnels ? crossings : [];
@@ -82,15 +70,52 @@ export function planPath(site, dragged, { tunnels, orients }) {
 
   const lay = { type: "lay_belt", path: path.map(({ x, y }) => [x, y]), ...(!orients && { facing: steps[last] }) };
   const miner = turnedMiner(world, path[0], steps[0]);
-  const commands = [...miner.map(turnCommand), ...(dug.length > 0 ? digCommands(world, ghosts) : [lay])];
-  return { ghosts: bent(world, [...miner, ...ghosts]), commands, crossings: crossings.length };
+  const all = [...miner, ...ghosts];
+  const command = dug.length + miner.length > 0 ? rebuilding(world, all) : lay;
+  return { ghosts: bent(world, all), command, crossings: crossings.length, joinsBelts: joinsBelts(world, ghosts) };
+}
+
+/**
+ * An entrance where a drag began and an exit where it ended, with more of both between them if that is too far.
+ * @param {Site} site @param {Point} from @param {Point} to
+ * @returns {Plan}
+ */
+export function planTunnel(site, from, to) {
+  const facing = towards(from, to);
+  const length = Math.min(Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y)), MAX_PATH);
+  /** @type {Placement[]} */
+  const ends = [];
+  for (let entrance = 0; entrance < length; ) {
+    // The last tunnel needs two tiles of its own.
+    const exit = length - entrance <= TUNNEL_REACH ? length : Math.min(entrance + TUNNEL_REACH, length - 2);
+    ends.push({ ...beside(from, facing, entrance), kind: "tunnel_in", facing }, { ...beside(from, facing, exit), kind: "tunnel_out", facing });
+    entrance = exit + 1;
+  }
+  const missing = ends.filter((end) => !stands(site.world, end));
+  return missing.length > 0 ? planPaste(site, missing, { x: 0, y: 0 }, "north") : { ghosts: [] };
+}
+
+/** @param {Ground} world @param {Placement} machine */
+const stands = (world, machine) => world.at(machine)?.kind === machine.kind && world.at(machine)?.facing === machine.facing;
+
+/** Whether two lines would run into one of these belts, or into the belt after them. @param {Ground} world @param {Placement[]} laid */
+function joinsBelts(world, laid) {
+  const ground = withBuilt(world, laid);
+  const after = laid.slice(-1).map((last) => ground.at(beside(last, last.facing)));
+  return [...laid, ...after].some((belt) => belt?.kind === "belt" && offeredSides(ground, belt).length > 1);
 }
 
 /** @param {Ground} world @param {Point} tile */
 const isSolid = (world, tile) => isHub(tile) || (world.at(tile)?.kind ?? "belt") !== "belt";
 
-/** A drag may start and end deep inside the hub or a machine, but a path has one such tile at each end. */
-function trimmed(/** @type {Ground} */ world, /** @type {Point[]} */ path) {
+/**
+ * A drag may start and end deep inside the hub or a machine, but a path has one such tile at each end. It ends at the
+ * hub, however far the drag overshoots.
+ * @param {Ground} world @param {Point[]} dragged
+ */
+function trimmed(world, dragged) {
+  const arrival = dragged.findIndex((tile, at) => at > 0 && isHub(tile) && !isHub(dragged[at - 1]));
+  const path = arrival < 0 ? dragged : dragged.slice(0, arrival + 1);
   const isOpen = path.map((tile) => !isSolid(world, tile));
   return path.slice(Math.max(isOpen.indexOf(true) - 1, 0), isOpen.lastIndexOf(true) + 2);
 }
@@ -138,12 +163,8 @@ function turnedMiner(/** @type {Ground} */ world, /** @type {Point} */ start, /*
   return isFeeding ? [] : [{ ...entryOf(miner), facing }];
 }
 
-/** @param {Placement} machine @returns {Command} */
-const turnCommand = ({ x, y, facing }) => ({ type: "rotate_machine", x, y, facing });
-
-/** `lay_belt` cannot dig, so a path with tunnels is pasted. @param {Ground} world @param {Ghost[]} ghosts */
-function digCommands(world, ghosts) {
-  const machines = ghosts.filter((ghost) => !world.at(ghost)).map(entryOf);
-  const turns = ghosts.filter((ghost) => (world.at(ghost)?.facing ?? ghost.facing) !== ghost.facing);
-  return [{ type: "paste_blueprint", x: 0, y: 0, machines }, ...turns.map(turnCommand)];
+/** `lay_belt` can neither dig nor turn a miner. @param {Ground} world @param {Ghost[]} ghosts */
+function rebuilding(world, ghosts) {
+  const machines = ghosts.filter((ghost) => !stands(world, ghost)).map(entryOf);
+  return { type: "rebuild", remove: machines.filter((machine) => world.at(machine)).map(({ x, y }) => [x, y]), machines };
 }

@@ -1,4 +1,4 @@
-// Turns what the player is about to do into ghosts to show and commands to send.
+// Turns what the player is about to do into ghosts to show and one command to send, which one undo takes back.
 
 import { isHub, isOnMap, keyOf, offsetFrom, opposite, quartersOf, turned } from "./geometry.js";
 import { KINDS, tilesOf } from "./kinds.js";
@@ -13,8 +13,13 @@ import { fedSide, withBuilt } from "./orient.js";
  * @typedef {{world: Ground, deposits: Deposits, unlocked: Kind[]}} Site
  * @typedef {Placement & {fault?: string}} Ghost `fault` says in words why it cannot be built.
  * @typedef {{type: string} & Record<string, unknown>} Command
- * @typedef {{ghosts: Ghost[], commands: Command[], crossings?: number}} Plan
+ * @typedef {{ghosts: Ghost[], command?: Command, crossings?: number, joinsBelts?: boolean}} Plan
  */
+
+/** Offsets, nearest first. A screen has more room across than down. */
+const NEARBY = [-2, -1, 0, 1, 2]
+  .flatMap((y) => [-4, -3, -2, -1, 0, 1, 2, 3, 4].map((x) => ({ x, y })))
+  .sort((a, b) => Math.hypot(a.x, 2 * a.y) - Math.hypot(b.x, 2 * b.y));
 
 /** The fields of a machine that a command takes. @param {Placement} machine @returns {Placement} */
 export const entryOf = ({ kind, x, y, facing, setting }) => ({ kind, x, y, facing, ...(setting && { setting }) });
@@ -31,6 +36,13 @@ export function faultOf({ world, deposits, unlocked }, machine) {
   return undefined;
 }
 
+/** The machine on the nearest free ground, if there is some close by. @param {Ground} world @param {Placement} machine */
+export function freePlaceFor(world, machine) {
+  const isFree = (/** @type {Point} */ tile) => !isHub(tile) && !world.at(tile);
+  const places = NEARBY.map(({ x, y }) => ({ ...machine, x: machine.x + x, y: machine.y + y }));
+  return places.find((place) => tilesOf(place).every(isFree)) ?? machine;
+}
+
 /** Gives each belt the bend that it would have. @param {Ground} world @param {Ghost[]} ghosts */
 export function bent(world, ghosts) {
   const ground = withBuilt(world, ghosts);
@@ -39,16 +51,18 @@ export function bent(world, ghosts) {
   );
 }
 
-/** One machine. Over an existing belt, a belt turns it. @param {Site} site @param {Placement} machine */
+/** One machine. Over an existing belt, a belt turns it. @param {Site} site @param {Placement} machine @returns {Plan} */
 export function planMachine(site, machine) {
   const { x, y, facing } = machine;
   const there = site.world.at(machine);
   if (machine.kind === "belt" && there?.kind === "belt") {
-    const commands = there.facing === facing ? [] : [{ type: "rotate_machine", x, y, facing }];
-    return { ghosts: bent(site.world, [machine]), commands };
+    const command = there.facing === facing ? undefined : { type: "rotate_machine", x, y, facing };
+    return { ghosts: bent(site.world, [machine]), command };
   }
+  // A belt is dragged from or to such a tile, so pointing at it is no mistake.
+  if (machine.kind === "belt" && (there || isHub(machine))) return { ghosts: [] };
   const ghosts = bent(site.world, [{ ...machine, fault: faultOf(site, machine) }]);
-  return { ghosts, commands: [{ type: "place_machine", ...entryOf(machine) }] };
+  return { ghosts, command: { type: "place_machine", ...entryOf(machine) } };
 }
 
 /** @param {Site} site @param {Placement[]} machines @param {Point} origin @param {Direction} facing */
@@ -63,5 +77,5 @@ export function planPaste(site, machines, origin, facing) {
     return { ...machine, fault: faultOf(site, machine) ?? overlap };
   });
   const command = { type: "paste_blueprint", x: origin.x, y: origin.y, facing, machines };
-  return { ghosts: bent(site.world, ghosts), commands: [command] };
+  return { ghosts: bent(site.world, ghosts), command };
 }

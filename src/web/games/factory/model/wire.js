@@ -1,12 +1,14 @@
 // The types of what the server sends about the factory. `docs/factory.md` gives their meaning.
 
+/** @import {Direction} from "./geometry.js" */
 /** @import {Kind, Placement} from "./kinds.js" */
 
 /**
  * @typedef {{shapes: string[], need: number, have: number}} Goal
  * @typedef {{tier: number, next: {shape: string, need: number, have: number, open: boolean} | null}} Upgrade
- * @typedef {{name: string, seq: number, time: number, tick: number, chapter: number | null,
+ * @typedef {{name: string, player: number, seq: number, time: number, tick: number, chapter: number | null,
  *   status: string, machines: number}} Save
+ * @typedef {{tool: "build", kind: Kind, facing: Direction} | {tool: "paste" | "erase" | "select"}} Held
  * @typedef {{item: string, x: number, y: number, size: number}} Deposit
  */
 
@@ -32,6 +34,7 @@
  * @property {number} edits
  * @property {{player: number, undo: number | null, redo: number | null}[]} history
  * @property {Save[]} saves
+ * @property {Save[]} earlier
  * @property {number} machine_count
  * @property {number} max_advance
  */

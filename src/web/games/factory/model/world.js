@@ -1,7 +1,7 @@
 // The machines that the client knows of, with the items in them.
 
-import { beside, boundsOf, keyOf, overlaps } from "./geometry.js";
-import { carries, tilesOf } from "./kinds.js";
+import { beside, boundsOf, keyOf, opposite, overlaps } from "./geometry.js";
+import { carries, portsOf, tilesOf } from "./kinds.js";
 
 /** @import {Point, Rect} from "./geometry.js" */
 /** @import {Placement} from "./kinds.js" */
@@ -16,6 +16,7 @@ import { carries, tilesOf } from "./kinds.js";
  * @property {number} stored
  * @property {Machine} [ahead] the belt that this belt or tunnel runs on to
  * @property {boolean} [followsMachine] whether this belt starts at a machine's output
+ * @property {boolean} [meetsFedBelt] whether an output runs into a belt that takes its items from another side
  * @typedef {Fixture & Contents} Machine
  */
 
@@ -63,6 +64,16 @@ export class World {
       }
     }
     return found;
+  }
+
+  /** The first tile, from this one on, that does not pass an item along a belt or a tunnel. @param {Point} tile */
+  endOfLine(tile) {
+    const passed = new Set();
+    for (let belt = this.at(tile); belt?.to && !passed.has(belt); belt = this.at(tile)) {
+      passed.add(belt);
+      tile = { x: belt.to[0], y: belt.to[1] };
+    }
+    return tile;
   }
 
   /** @param {Frame} frame */
@@ -120,6 +131,10 @@ export class World {
       const feeder = machine.from && this.at(beside(machine, machine.from));
       machine.ahead = next?.kind === "belt" ? next : undefined;
       machine.followsMachine = feeder !== undefined && !carries(feeder.kind);
+      machine.meetsFedBelt = !machine.to && portsOf(machine, "outputs").some(({ side, ...tile }) => {
+        const belt = this.at(beside(tile, side));
+        return belt?.kind === "belt" && belt.facing !== opposite(side) && belt.from !== opposite(side);
+      });
     }
   }
 

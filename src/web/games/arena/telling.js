@@ -1,0 +1,85 @@
+// The arena's events in players' and spells' names: for History, the chat and an event's page.
+
+import { el } from "../../lib/dom.js";
+import { Narrator } from "./narrator.js";
+import { fightAt } from "./past-fights.js";
+import { fighterOf, spellOf } from "./wire.js";
+import { TEAMS, count, nameOf, resultWords } from "./words.js";
+
+/** @import {Reader, Tell} from "../../lib/game.js" */
+/** @import {LogEvent, Tagged} from "../../lib/table.js" */
+/** @import {Fight} from "./wire.js" */
+
+const list = new Intl.ListFormat("en");
+/** What these say needs no fight. @type {Record<string, (command: Tagged, outcome: Tagged) => string>} */
+const BETWEEN_FIGHTS = {
+  load_spellbook: (_, { spells }) => `Loads a spellbook of ${count(spells, "spell")}`,
+  edit_spellbook: (_, { spells }) => `Adds to the spellbook, which now has ${count(spells, "spell")}`,
+  start_fight: (_, { fight }) => `Opens fight ${fight}`,
+};
+
+/** @type {Tell} */
+export async function tell(event, reader) {
+  const { command, outcomes } = event;
+  if (command.type in BETWEEN_FIGHTS) return { text: BETWEEN_FIGHTS[command.type](command, outcomes[0]) };
+  const fight = await fightAt(event.seq, reader);
+  if (!fight) throw new Error("This event belongs to no fight.");
+  const ending = command.type !== "cancel_fight" && outcomes.find(({ type }) => type === "fight_ended");
+  const text = deedOf(event, fight) + (ending ? `. ${resultWords({ reason: ending.reason, winner: ending.winner })}` : "");
+  const view = () => {
+    const narrator = new Narrator();
+    const lines = outcomes.map((outcome) => narrator.tell(outcome, fight)).flatMap((words) => (words ? el("li", {}, ...words) : []));
+    return el("div", { class: "arena-told" }, el("p", {}, text), el("ul", { class: "plain" }, lines));
+  };
+  return { text, view };
+}
+
+/** @param {LogEvent} event @param {Fight} fight */
+function deedOf({ command, outcomes }, fight) {
+  const named = (/** @type {number} */ id) => {
+    const fighter = fighterOf(fight, id);
+    return fighter ? nameOf(fighter) : "a fighter";
+  };
+  const [first] = outcomes;
+  switch (command.type) {
+    case "join_fight":
+      return `Joins ${TEAMS[command.team].name} as ${command.class}${outcomes.length > 1 ? ", and the fight begins" : ""}`;
+    case "begin_fight":
+      return `Begins fight ${fight.number}`;
+    case "cancel_fight":
+      return `Calls off fight ${fight.number}`;
+    case "move":
+      return `Walks ${count(first.path.length, "cell")}, to (${command.x}, ${command.y})`;
+    case "cast_spell": {
+      // A caster's own death passes the turn, and what follows is not the cast's.
+      const passing = outcomes.findIndex(({ type }) => type === "turn_ended");
+      const own = passing < 0 ? outcomes : outcomes.slice(0, passing);
+      const touched = own.filter(({ type }) => ["damaged", "healed", "status_added", "resisted"].includes(type));
+      const targets = [...new Set(touched.map(({ fighter }) => fighter))].map(named);
+      const aim = targets.length > 0 ? `on ${list.format(targets)}` : `at (${command.x}, ${command.y})`;
+      return `Casts ${spellOf(fight, command.spell)?.name ?? "a spell"} ${aim}${first.critical ? ", a critical" : ""}`;
+    }
+    case "turn_timeout":
+      return `${named(first.fighter)} runs out of time`;
+    case "surrender":
+      return first.type === "left" ? "Leaves the lobby" : "Surrenders";
+    default:
+      return "Ends the turn";
+  }
+}
+
+/** @param {LogEvent} event One that began or ended a fight. @param {Reader} reader */
+export async function moment({ seq, outcomes }, reader) {
+  const fight = await fightAt(seq, reader);
+  if (!fight?.turn) return undefined;
+  const fighters = (fight.fighters ?? []).filter(({ owner }) => owner === null);
+  const ending = outcomes.find(({ type }) => type === "fight_ended");
+  if (!ending) {
+    const teams = [...new Set(fighters.map(({ team }) => team))].sort();
+    const sides = teams.map((team) => list.format(fighters.filter((fighter) => fighter.team === team).map(nameOf)));
+    return `Fight ${fight.number} begins: ${sides.join(" against ")}.`;
+  }
+  const winners = fighters.filter(({ team, surrendered }) => team === ending.winner && !surrendered).map(nameOf);
+  if (winners.length === 0) return `Fight ${fight.number} is over. ${resultWords({ reason: ending.reason, winner: ending.winner })}`;
+  return `${list.format(winners)} won fight ${fight.number}.`;
+}
