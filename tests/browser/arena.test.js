@@ -2,8 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, clickOn, logLine, myTurn, placeOf, pointAt, prompt, settled } from "./arena-hands.js";
-import { PHONE, useSite } from "./harness.js";
+import { button, clickOn, logLine, myTurn, pointAt, prompt, settled } from "./arena-hands.js";
+import { useSite } from "./harness.js";
+import { assertAccessible } from "./usable.js";
 
 const site = useSite();
 
@@ -154,23 +155,69 @@ test("a turn is played by keyboard alone", async () => {
   assert.deepEqual({ x, y }, { x: BLUE.x + 1, y: BLUE.y });
 });
 
-test("on a phone everything fits, and a cell takes one tap to preview and another to act", async () => {
-  const { ana } = await duel({ map: undefined });
-  const page = await site.open(ana, "arena", { ...PHONE, ...STILL });
-  const overflow = () => page.locator(".screen").evaluate((screen) => screen.scrollWidth - screen.clientWidth);
+test("a double click on End turn ends one turn, and forecasts name statuses and summons", async () => {
+  const { host } = await site.newGame();
+  await host.send({ type: "start_fight", seats: [1, 0], monsters: [{ monster: 3, team: 1 }], turn_seconds: 0 });
+  await host.send({ type: "join_fight", class: "druid" });
+  const page = await site.open(host, "arena", STILL);
   await myTurn(page);
-  assert.equal(await overflow(), 0);
-  const place = await placeOf(page, (await fightOf(ana)).map, { x: 2, y: 2 });
-  await page.touchscreen.tap(...place);
-  await prompt(page, "Walk to (2, 2) for 3 MP").waitFor();
-  assert.equal((await fightOf(ana)).fighters[0].mp_left, 3);
-  await page.touchscreen.tap(...place);
-  await logLine(page, "Ana walks 3 cells").waitFor();
+  const { map, round, fighters: [me] } = await fightOf(host);
+  const withEffect = (effect) => me.spells.find(({ effects }) => effects.some((each) => each.effect === effect)).name;
+  for (const [effect, x, words] of [["summon", me.x + 1, /Summons \w+ to fight for you/], ["poison", me.x, /Poison, .+ on Ana/]]) {
+    await button(page, withEffect(effect)).click();
+    await pointAt(page, map, { x, y: me.y });
+    await prompt(page, words).waitFor();
+  }
+  await button(page, "End turn").hover();
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    await logLine(page, `Round ${round + 1} · Ana`).waitFor();
+    await myTurn(page);
+  }
+  assert.equal((await fightOf(host)).round, round + 1);
+  await assertAccessible(page);
+});
 
+test("the turn's clock is the server's on a device that is wrong, and stops when the game closes", async () => {
+  const { ana } = await duel({ turn_seconds: 3000 });
+  const page = await site.open(ana, "arena", STILL);
+  await page.clock.setSystemTime(Date.now() + 1_800_000);
+  await page.reload();
+  await page.getByRole("timer").getByText(/^(50|4\d):\d\d$/).waitFor();
+  await ana.send({ type: "close_session" });
+  await prompt(page, "The game was closed during this fight").waitFor();
+  assert.equal(await page.getByRole("timer").count(), 0);
+});
+
+test("a player on another tab is called to a lobby and to their turn, and one who surrendered has not won", async () => {
+  const game = await site.newGame();
+  const [ana, bo, cy] = [game.host, await game.join("Bo"), await game.join("Cy")];
+  const page = await site.open(bo, "dice", STILL);
+  const isCalled = (words) => page.waitForFunction((words) => document.title.includes(words), words);
+  await ana.send({ type: "start_fight", seats: [2, 1], turn_seconds: 0 });
+  await isCalled("A fight is open");
+  for (const seat of [ana, bo, cy]) await seat.send({ type: "join_fight", class: "mage" });
+  for (let active; (active = (await fightOf(ana)).active) !== 2; ) await [ana, bo, cy][active - 1].send({ type: "end_turn" });
+  await isCalled("Your turn");
+
+  for (const seat of [bo, cy]) await seat.send({ type: "surrender" });
+  await page.getByText("Ana won fight 1.").waitFor({ state: "attached" });
+  await page.getByRole("link", { name: /^Arena/ }).click();
+  await button(page, "Look back").click();
+  await result(page).getByRole("heading", { name: "Defeat" }).waitFor();
+});
+
+test("History and an event's page name the spells and fighters of an earlier fight", async () => {
+  const { ana } = await duel();
+  const { url } = await ana.send({ type: "cast_spell", spell: EMBER_BOLT, ...RED });
   await ana.send({ type: "cancel_fight" });
-  await button(page, "Back to the hall").tap();
-  await page.getByText("Fire Burst").waitFor();
-  assert.equal(await overflow(), 0);
+  await ana.send({ type: "load_spellbook", format: "csv", text: `id,name,lvl1\n${EMBER_BOLT},Other,3:8:0:10:20:10:150` });
+  await ana.send({ type: "start_fight" });
+  const page = await site.open(ana, "history");
+  await page.getByText("Casts Ember Bolt on Bo").first().waitFor();
+  await page.goto(url);
+  await page.getByText("Ana casts Ember Bolt").first().waitFor();
 });
 
 test("a turn that runs out passes by itself, and the log says so", async () => {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Board, MANUAL, SANDBOX, eventually, machinesOf, sendAll } from "./factory-board.js";
+import { Board, CIRCLE_LINE, MANUAL, SANDBOX, eventually, machinesOf, sendAll } from "./factory-board.js";
 import { useSite } from "./harness.js";
 
 const site = useSite();
@@ -84,15 +84,70 @@ test("keys turn, configure and pick a machine, and a problem is told in words", 
   await holds("tunnel_in -3,-3 north", "rotator 3,-3 east ccw", "rotator 5,-3 south ccw");
 });
 
-test("a right drag erases, and quick undos and redos each take back another edit", async () => {
+test("a right drag erases even if it turns back, and quick undos and redos each take back another edit", async () => {
   const { board, holds } = await start([place("splitter", 2, -4), place("trash", 4, -4), place("trash", 5, -3), place("trash", 3, -3)]);
-  await board.drag([[1, -4], [5, -4], [5, -2]], { button: "right" });
+  await board.drag([[1, -4], [4, -4], [1, -4]], { button: "right" });
+  await board.drag([[5, -5], [5, -3], [6, -3], [6, -2]], { button: "right" });
   await holds("trash 3,-3 north");
   await board.press("Control+z", "Control+z");
   await holds("splitter 2,-4 north", "trash 4,-4 north", "trash 5,-3 north", "trash 3,-3 north");
   await board.press("Control+y", "Control+y", "Control+y");
   await board.wasTold("Nothing to redo");
   await holds("trash 3,-3 north");
+});
+
+test("a drag that turns a miner, digs a tunnel and overshoots the hub ends there, and is one undo", async () => {
+  const { board, holds } = await start([place("miner", -8, 0), place("trash", -5, 0)]);
+  await board.finds("Miner", [-8, 0]);
+  await board.press("1");
+  await board.drag([[-8, 0], [3, 0]]);
+  await holds("miner -8,0 east", "belt -7,0 east", "tunnel_in -6,0 east", "trash -5,0 north", "tunnel_out -4,0 east", "belt -3,0 east", "belt -2,0 east");
+  await board.point([0, 0]);
+  await board.page.locator(".factory-place").getByText(/^0, 0$/).waitFor();
+  assert.equal(await board.page.locator(".factory-hint .fault").count(), 0);
+  await board.press("Control+z");
+  await holds("miner -8,0 north", "trash -5,0 north");
+});
+
+test("undo goes around what another player has changed, and on to earlier edits", async () => {
+  const game = await site.newGame(SANDBOX);
+  await sendAll(game.host, [place("trash", 5, -5), { type: "lay_belt", path: [[2, -3], [3, -3], [4, -3]] }, place("belt", 7, -3)]);
+  await sendAll(await game.join("Ben"), [3, 7].map((x) => ({ type: "rotate_machine", x, y: -3, facing: "south" })));
+  const board = await Board.open(site, game.host);
+  await board.press("Control+z", "Control+z", "Control+z");
+  await board.wasTold("has changed all of that since");
+  await board.wasTold("Undone, except where another player has changed it");
+  await eventually(async () => assert.deepEqual(await machinesOf(game.host), ["belt 3,-3 south", "belt 7,-3 south"]));
+});
+
+test("belts that would have to merge point to the splitter, as they are laid and where the line stops", async () => {
+  const { board, host } = await start([...CIRCLE_LINE, place("miner", -6, -1, "east")]);
+  await board.finds("Miner", [-6, -1]);
+  await board.press("1");
+  await board.drag([[-5, -1], [-4, -1], [-4, 0]]);
+  await board.wasTold("Belts do not merge: join them with a splitter");
+  await board.press("Escape");
+  await eventually(async () => assert.equal((await machinesOf(host)).length, 8));
+  await host.send({ type: "advance", ticks: 600 });
+  await board.finds("Miner", [-6, -1]);
+  await board.page.locator(".factory-hint .fault", { hasText: "join them with a splitter" }).waitFor();
+});
+
+test("a dragged tunnel has both ends, the clipboard's keys work, and the hint strip takes its own clicks", async () => {
+  const { board, holds } = await start();
+  await board.press("3");
+  await board.drag([[-3, -4], [4, -4]]);
+  const tunnels = ["tunnel_in -3,-4 east", "tunnel_out 2,-4 east", "tunnel_in 3,-4 east", "tunnel_out 4,-4 east"];
+  await holds(...tunnels);
+  await board.page.locator(".factory-hint strong").click();
+  await board.press("Escape");
+  await board.finds("Tunnel exit", [4, -4]);
+  await board.drag([[4, -4]]);
+  await board.press("Control+c");
+  await board.finds("Blueprint", [4, -2]);
+  await board.press("Escape", "Control+v");
+  await board.drag([[4, -2]]);
+  await holds(...tunnels, "tunnel_out 4,-2 east");
 });
 
 test("a selection is cut, turned and pasted, then kept in the library for another day", async () => {

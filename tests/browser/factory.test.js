@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Board, CHAPTERS, CIRCLE_LINE, MANUAL, eventually, machinesOf, sendAll } from "./factory-board.js";
-import { MARKUP, PHONE, assertFits, useSite } from "./harness.js";
+import { MARKUP, useSite } from "./harness.js";
+import { assertAccessible } from "./usable.js";
 
 const site = useSite();
 const advance = (ticks) => ({ type: "advance", ticks });
@@ -158,13 +159,16 @@ test("markup in the name of a player, a save or a blueprint stays text", async (
   await staysText(board.page.getByRole("heading", { name: MARKUP }));
 });
 
-test("a spectator sees a player's cursor move, and has no tools", async () => {
+test("a spectator sees a player's cursor move and what it holds, and has no tools", async () => {
   const game = await site.newGame(MANUAL);
   const [player, spectator] = [await Board.open(site, game.host), await Board.open(site, { id: game.id })];
   assert.equal(await spectator.page.getByRole("toolbar").count(), 0);
   const bare = await spectator.picture([[4, -3]]);
   await player.point([4, -3]);
   await eventually(async () => assert.notEqual(await spectator.picture([[4, -3]]), bare));
+  const behind = await spectator.picture([[4, -2]]);
+  await player.press("2");
+  await eventually(async () => assert.notEqual(await spectator.picture([[4, -2]]), behind));
   await player.point();
   await eventually(async () => assert.equal(await spectator.picture([[4, -3]]), bare));
 });
@@ -222,16 +226,55 @@ test("the history slider shows the factory at any event", async () => {
   await eventually(async () => assert.equal(await beltTiles(), laid));
 });
 
-test("a phone builds by touch, and nothing runs off its screen", async () => {
+test("two loads in a row lose nothing, and a guest can neither replace the host's save nor load one", async () => {
   const game = await site.newGame(MANUAL);
-  const board = new Board(await site.open(game.host, "factory", PHONE));
-  await board.button("Trash").tap();
-  await board.canvas.tap({ position: { x: 270, y: 250 } });
-  await eventually(async () => assert.match((await machinesOf(game.host)).join(), /^trash /));
-  await assertFits(board.page);
-  for (const name of ["Upgrades", "Saves", "Menu"]) {
-    await board.button(name).tap();
-    await assertFits(board.page);
-    await board.button("Close").tap();
-  }
+  const loads = ["One", "Two"].map((name) => ({ type: "load_game", name }));
+  await sendAll(game.host, [{ type: "save_game", name: "One" }, { type: "save_game", name: "Two" }, ...CIRCLE_LINE, ...loads]);
+  const ben = await Board.open(site, await game.join("Ben"));
+  const saveAs = async (board, name) => {
+    await board.button("Saves").click();
+    await board.page.getByLabel("Name of the save").fill(name);
+    await board.button("Save").click();
+  };
+  await saveAs(ben, "One");
+  await ben.wasTold("“One” is not yours to replace");
+  await ben.page.goto("/#/");
+  await ben.page.getByText("Saves", { exact: true }).click();
+  await ben.sees("2 loads ago");
+  assert.equal(await ben.button("Load One").count(), 0);
+
+  const ana = await Board.open(site, game.host);
+  await saveAs(ana, "One");
+  await ana.sees("“One”, saved by Ana: Chapter 1 · 0:00 played · 0 machines");
+  await ana.button("Cancel").click();
+  await ana.button("Load 2 loads ago").click();
+  await ana.button("Load").click();
+  await eventually(async () => assert.equal((await machinesOf(game.host)).length, 5));
+});
+
+test("a skipped guide comes back from the menu, and in the next game", async () => {
+  const [first, second] = [await site.newGame(MANUAL), await site.newGame(MANUAL)];
+  const board = await Board.open(site, first.host);
+  await board.button("Skip the guide").click();
+  await board.button("Menu").click();
+  await board.button("Show the guide").click();
+  await board.button("Skip the guide").click();
+  await board.page.goto(`/#/join/${second.id}/${second.invite}/factory`);
+  await board.page.getByRole("textbox").fill("Cy");
+  await board.page.keyboard.press("Enter");
+  await board.sees("Pick the miner");
+});
+
+test("a chapter's end reaches a player on another tab, the next goal is named in full, and History tells the edits", async () => {
+  const { host } = await site.newGame(MANUAL);
+  await sendAll(host, CHAPTERS[0]);
+  const board = new Board(await site.open(host, "dice"));
+  await sendAll(host, CHAPTERS[1]);
+  await eventually(async () => assert.match(await board.page.title(), /Chapter 2 is complete/));
+  await board.page.getByRole("link", { name: /^Factory/ }).click();
+  const isWhole = (name) => name.scrollWidth <= name.clientWidth && name.scrollHeight <= name.clientHeight + 1;
+  assert(await board.page.locator(".factory-goal-name", { hasText: "circle (west half)" }).evaluate(isWhole));
+  await assertAccessible(board.page);
+  await board.page.getByRole("link", { name: "History" }).click();
+  await board.sees(/Runs the factory for .+ Chapter 2 is complete: Stacker unlocked/);
 });
