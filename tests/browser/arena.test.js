@@ -215,7 +215,7 @@ test("History and an event's page name the spells and fighters of an earlier fig
   await ana.send({ type: "load_spellbook", format: "csv", text: `id,name,lvl1\n${EMBER_BOLT},Other,3:8:0:10:20:10:150` });
   await ana.send({ type: "start_fight" });
   const page = await site.open(ana, "history");
-  await page.getByText("Casts Ember Bolt on Bo").first().waitFor();
+  await page.getByText("Ana cast Ember Bolt on Bo").first().waitFor();
   await page.goto(url);
   await page.getByText("Ana casts Ember Bolt").first().waitFor();
 });

@@ -276,5 +276,5 @@ test("a chapter's end reaches a player on another tab, the next goal is named in
   assert(await board.page.locator(".factory-goal-name", { hasText: "circle (west half)" }).evaluate(isWhole));
   await assertAccessible(board.page);
   await board.page.getByRole("link", { name: "History" }).click();
-  await board.sees(/Runs the factory for .+ Chapter 2 is complete: Stacker unlocked/);
+  await board.sees(/Ana ran the factory for .+ Chapter 2 is complete: Stacker unlocked/);
 });

@@ -94,7 +94,7 @@ impl<S: Simulator> Reducer<S> {
 
     /// Takes a command through every step, as a session does.
     pub fn play(&mut self, actor: Actor, request: Value) -> Result<Vec<Outcome>, Refusal> {
-        let context = Context { seq: self.revision, time: 0, actor, signed: false };
+        let context = Context { seq: self.history.edits, time: 0, actor, signed: false };
         let request = tagged::from_json(request).map_err(Refusal::invalid_command)?;
         let plan = self.decide(&context, &self.resolve(&context, request)?.command)?;
         Ok(self.apply(&context, plan, &mut NoDraws))

@@ -6,26 +6,28 @@ import { fightAt } from "./past-fights.js";
 import { fighterOf, spellOf } from "./wire.js";
 import { TEAMS, count, nameOf, resultWords } from "./words.js";
 
-/** @import {Reader, Tell} from "../../lib/game.js" */
+/** @import {Reader, Telling} from "../../lib/game.js" */
 /** @import {LogEvent, Tagged} from "../../lib/table.js" */
 /** @import {Fight} from "./wire.js" */
 
 const list = new Intl.ListFormat("en");
 /** What these say needs no fight. @type {Record<string, (command: Tagged, outcome: Tagged) => string>} */
 const BETWEEN_FIGHTS = {
-  load_spellbook: (_, { spells }) => `Loads a spellbook of ${count(spells, "spell")}`,
-  edit_spellbook: (_, { spells }) => `Adds to the spellbook, which now has ${count(spells, "spell")}`,
-  start_fight: (_, { fight }) => `Opens fight ${fight}`,
+  load_spellbook: (_, { spells }) => `loaded a spellbook of ${count(spells, "spell")}`,
+  edit_spellbook: (_, { spells }) => `added to the spellbook, which now has ${count(spells, "spell")}`,
+  start_fight: (_, { fight }) => `opened fight ${fight}`,
 };
 
-/** @type {Tell} */
+/** @param {LogEvent} event @param {Reader} reader @returns {Promise<Telling>} */
 export async function tell(event, reader) {
   const { command, outcomes } = event;
-  if (command.type in BETWEEN_FIGHTS) return { text: BETWEEN_FIGHTS[command.type](command, outcomes[0]) };
+  const actor = reader.nameOf(event.actor);
+  if (command.type in BETWEEN_FIGHTS) return { text: `${actor} ${BETWEEN_FIGHTS[command.type](command, outcomes[0])}` };
   const fight = await fightAt(event.seq, reader);
   if (!fight) throw new Error("This event belongs to no fight.");
   const ending = command.type !== "cancel_fight" && outcomes.find(({ type }) => type === "fight_ended");
-  const text = deedOf(event, fight) + (ending ? `. ${resultWords({ reason: ending.reason, winner: ending.winner })}` : "");
+  const result = ending ? `. ${resultWords({ reason: ending.reason, winner: ending.winner }).slice(0, -1)}` : "";
+  const text = `${actor} ${deedOf(event, fight)}${result}`;
   const view = () => {
     const narrator = new Narrator();
     const lines = outcomes.map((outcome) => narrator.tell(outcome, fight)).flatMap((words) => (words ? el("li", {}, ...words) : []));
@@ -43,13 +45,13 @@ function deedOf({ command, outcomes }, fight) {
   const [first] = outcomes;
   switch (command.type) {
     case "join_fight":
-      return `Joins ${TEAMS[command.team].name} as ${command.class}${outcomes.length > 1 ? ", and the fight begins" : ""}`;
+      return `joined ${TEAMS[command.team].name} as ${command.class}${outcomes.length > 1 ? ", and the fight began" : ""}`;
     case "begin_fight":
-      return `Begins fight ${fight.number}`;
+      return `began fight ${fight.number}`;
     case "cancel_fight":
-      return `Calls off fight ${fight.number}`;
+      return `called off fight ${fight.number}`;
     case "move":
-      return `Walks ${count(first.path.length, "cell")}, to (${command.x}, ${command.y})`;
+      return `walked ${count(first.path.length, "cell")}, to (${command.x}, ${command.y})`;
     case "cast_spell": {
       // A caster's own death passes the turn, and what follows is not the cast's.
       const passing = outcomes.findIndex(({ type }) => type === "turn_ended");
@@ -57,14 +59,14 @@ function deedOf({ command, outcomes }, fight) {
       const touched = own.filter(({ type }) => ["damaged", "healed", "status_added", "resisted"].includes(type));
       const targets = [...new Set(touched.map(({ fighter }) => fighter))].map(named);
       const aim = targets.length > 0 ? `on ${list.format(targets)}` : `at (${command.x}, ${command.y})`;
-      return `Casts ${spellOf(fight, command.spell)?.name ?? "a spell"} ${aim}${first.critical ? ", a critical" : ""}`;
+      return `cast ${spellOf(fight, command.spell)?.name ?? "a spell"} ${aim}${first.critical ? ", a critical" : ""}`;
     }
     case "turn_timeout":
-      return `${named(first.fighter)} runs out of time`;
+      return `called time on ${named(first.fighter)}`;
     case "surrender":
-      return first.type === "left" ? "Leaves the lobby" : "Surrenders";
+      return first.type === "left" ? "left the lobby" : "surrendered";
     default:
-      return "Ends the turn";
+      return "ended the turn";
   }
 }
 

@@ -13,33 +13,36 @@ const nameOf = (kind) => KINDS[kind].name.toLowerCase();
 
 /** Each takes the command and its own outcome, which is the event's last. @type {Record<string, (command: Tagged, outcome: Tagged) => string>} */
 const DEEDS = {
-  place_machine: ({ kind, x, y }) => `Builds a ${nameOf(kind)} at (${x}, ${y})`,
-  lay_belt: (_, { added }) => `Lays ${counted(added, "belt")}`,
-  paste_blueprint: (_, { added }) => `Builds ${counted(added, "machine")}`,
-  rebuild: (_, { removed, added }) => (added > 0 ? `Builds or turns ${counted(added, "machine")}` : `Removes ${counted(removed, "machine")}`),
-  remove_machine: ({ x, y }) => `Removes the machine at (${x}, ${y})`,
-  remove_area: (_, { removed }) => `Removes ${counted(removed, "machine")}`,
-  rotate_machine: ({ x, y }) => `Turns the machine at (${x}, ${y})`,
-  configure_machine: ({ x, y }) => `Changes the setting of the machine at (${x}, ${y})`,
-  clear_items: (_, { machines }) => `Empties ${counted(machines, "machine")}`,
-  undo: () => "Takes back an edit",
-  undo_rest: () => "Takes back what others had left of an edit",
-  buy_upgrade: (_, { track, tier }) => `Raises ${TRACKS[track].name} to tier ${tier}`,
-  advance: ({ ticks }) => `Runs the factory for ${playTime(ticks)}`,
-  save_game: ({ name }) => `Saves the factory as “${name}”`,
-  load_game: (command) => `Loads ${loadedName(command)}`,
-  load_earlier: (command) => `Loads ${loadedName(command)}`,
-  delete_save: ({ name }) => `Deletes the save “${name}”`,
-  pause: () => "Pauses the factory",
-  resume: () => "Resumes the factory",
-  clock: (_, { delivered }) => `The factory runs on, with ${counted(delivered, "item")} delivered`,
+  place_machine: ({ kind, x, y }) => `built a ${nameOf(kind)} at (${x}, ${y})`,
+  lay_belt: (_, { added }) => `laid ${counted(added, "belt")}`,
+  paste_blueprint: (_, { added }) => `built ${counted(added, "machine")}`,
+  rebuild: (_, { removed, added }) => (added > 0 ? `built or turned ${counted(added, "machine")}` : `removed ${counted(removed, "machine")}`),
+  remove_machine: ({ x, y }) => `removed the machine at (${x}, ${y})`,
+  remove_area: (_, { removed }) => `removed ${counted(removed, "machine")}`,
+  rotate_machine: ({ x, y }) => `turned the machine at (${x}, ${y})`,
+  configure_machine: ({ x, y }) => `changed the setting of the machine at (${x}, ${y})`,
+  clear_items: (_, { machines }) => `emptied ${counted(machines, "machine")}`,
+  undo: () => "took back an edit",
+  undo_rest: () => "took back what others had left of an edit",
+  buy_upgrade: (_, { track, tier }) => `raised ${TRACKS[track].name} to tier ${tier}`,
+  advance: ({ ticks }) => `ran the factory for ${playTime(ticks)}`,
+  save_game: ({ name }) => `saved the factory as “${name}”`,
+  load_game: (command) => `loaded ${loadedName(command)}`,
+  load_earlier: (command) => `loaded ${loadedName(command)}`,
+  delete_save: ({ name }) => `deleted the save “${name}”`,
+  pause: () => "paused the factory",
+  resume: () => "resumed the factory",
+  clock: (_, { delivered }) => `kept the factory running, with ${counted(delivered, "item")} delivered`,
 };
 
 /** @type {NonNullable<Game["tell"]>} */
 export const tell = Object.fromEntries(
   Object.entries(DEEDS).map(([type, deed]) => [
     type,
-    (event) => ({ text: [deed(event.command, event.outcomes[event.outcomes.length - 1]), progressIn(event)].filter(Boolean).join(". ") }),
+    (event, reader) => {
+      const sentence = `${reader.nameOf(event.actor)} ${deed(event.command, event.outcomes[event.outcomes.length - 1])}`;
+      return { text: [sentence, progressIn(event)].filter(Boolean).join(". ") };
+    },
   ]),
 );
 

@@ -1,6 +1,7 @@
 // A fight that waits for its players.
 
 import { el } from "../../../lib/dom.js";
+import { openInvite } from "../../../lib/invite.js";
 import { portrait } from "../art/figures.js";
 import { actionButton, teamStyle } from "../parts.js";
 import { TEAMS, count, teamName, termsOf } from "../words.js";
@@ -40,20 +41,20 @@ export function lobby(arena, { spellbook }, fight) {
   /** @type {(label: string, type: string, look?: string) => HTMLElement} */
   const sends = (label, type, look) => actionButton({ class: look, "data-key": type }, label, () => arena.feed.send({ type }));
   const buttons = [
+    arena.isHost && el("button", { "data-key": "invite", onclick: () => openInvite(arena.table, "arena") }, "Invite players"),
     isSeated && sends("Leave my seat", "surrender"),
     arena.isHost && sends("Call off", "cancel_fight", "danger"),
     arena.isHost && fight.can_begin && sends("Begin now", "begin_fight", "primary"),
   ];
   const vacant = options.seats.reduce((sum, seats) => sum + seats) - joined.length;
-  const invite = arena.isHost && el("a", { "data-key": "invite", href: `#/play/${arena.table.id}/players` }, "Invite players");
-  const advice = `${canJoin ? "Choose your fighter below, then join a team. " : ""}Waiting for ${count(vacant, "more player")}. `;
+  const advice = `${canJoin ? "Choose your fighter below, then join a team. " : ""}Waiting for ${count(vacant, "more player")}.`;
   const terms = el("div", { class: "row" }, termsOf(fight).map((term) => el("span", { class: "badge" }, term)));
   const gate = el(
     "section",
     { class: "gate stack" },
     el("div", { class: "row spread" }, el("h2", { tabindex: -1 }, `Fight ${fight.number} ${closed ? "never began" : "is open"}`), terms),
     el("div", { class: "teams" }, teams),
-    el("div", { class: "row spread" }, el("p", { role: "status" }, closed ? "The game was closed." : [advice, invite]), el("div", { class: "row" }, buttons)),
+    el("div", { class: "row spread" }, el("p", { role: "status" }, closed ? "The game was closed." : advice), el("div", { class: "row" }, buttons)),
   );
   return el("div", { class: "menu stack" }, gate, canJoin && arena.build.element);
 }
