@@ -58,7 +58,7 @@ export class Hotbar {
       button.ariaLabel = `${name}: ${text}${cooldown > 0 ? `. Ready in ${count(cooldown, "turn")}` : ""}`;
       button.classList.toggle("spent", error !== null || cooldown > 0);
       key.textContent = keys.label(`spell_${place + 1}`);
-      wait.textContent = cooldown > 0 ? String(cooldown) : "";
+      wait.dataset.turns = cooldown > 0 ? String(cooldown) : "";
     });
     this.element.classList.toggle("resting", !canAct);
     this.#end.ariaDisabled = String(!canAct);

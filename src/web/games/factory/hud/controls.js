@@ -22,7 +22,7 @@ export function controls(game) {
   };
   const ready = () => Object.values(feed.state.upgrades).filter(isAffordable).length;
   const upgrades = button("upgrades", "Upgrades");
-  upgrades.append(live(el("b", { class: "factory-count" }), ready, (count) => count > 0 && count));
+  watch(upgrades, ready, (count) => (upgrades.dataset.ready = String(count)));
   const panels = [upgrades, button("statistics", "Statistics"), button("blueprints", "Blueprints"), button("saves", "Saves")];
   const edits = [
     enabledWhen(button("undo", "Undo"), () => builder.mayEdit && feed.historyIn(feed.state)?.undo),

@@ -17,9 +17,9 @@ import { fedSide, withBuilt } from "./orient.js";
  */
 
 /** Offsets, nearest first. A screen has more room across than down. */
-const NEARBY = [-2, -1, 0, 1, 2]
+const NEARBY = [0, 1, -1]
   .flatMap((y) => [-4, -3, -2, -1, 0, 1, 2, 3, 4].map((x) => ({ x, y })))
-  .sort((a, b) => Math.hypot(a.x, 2 * a.y) - Math.hypot(b.x, 2 * b.y));
+  .sort((a, b) => Math.hypot(a.x, 4 * a.y) - Math.hypot(b.x, 4 * b.y));
 
 /** The fields of a machine that a command takes. @param {Placement} machine @returns {Placement} */
 export const entryOf = ({ kind, x, y, facing, setting }) => ({ kind, x, y, facing, ...(setting && { setting }) });
