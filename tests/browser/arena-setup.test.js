@@ -95,7 +95,7 @@ test("a spellbook loads from CSV, SQL and JSON, and the download loads back as t
   await button(page, "Close").click();
 
   await button(page, /^Read$/).click();
-  await page.getByRole("searchbox").fill("ecl");
+  await page.getByRole("dialog").getByRole("searchbox").fill("ecl");
   await page.getByRole("dialog").locator(".spell-card", { hasText: "Éclair" }).getByText("10–20 neutral damage").waitFor();
   await button(page, "Close").click();
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);

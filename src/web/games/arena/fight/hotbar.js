@@ -27,11 +27,12 @@ export class Hotbar {
   /** @param {Fighter} fighter @param {Hands} hands */
   constructor(fighter, { choose, read, endTurn }) {
     this.#slots = fighter.spells.map((spell) => {
-      const [key, wait] = [el("kbd", { "aria-hidden": "true" }), el("b", { class: "cooldown" })];
-      const cost = el("small", { class: "cost" }, `${spell.ap} AP`);
+      const [key, wait] = [el("kbd", { "aria-hidden": "true" }), el("b", { class: "cooldown", "aria-hidden": "true" })];
+      const about = el("small", { class: "unseen" });
+      const cost = el("small", { class: "cost", "aria-hidden": "true" }, `${spell.ap} AP`);
       const listeners = { onclick: () => choose(spell), onpointerenter: () => read(spell), onpointerleave: () => read(null) };
-      const button = el("button", { class: "slot", ...listeners }, key, spellSign(spell), el("span", {}, spell.name), cost, wait);
-      return { button, key, wait };
+      const button = el("button", { class: "slot", ...listeners }, key, spellSign(spell), el("span", {}, spell.name), cost, wait, about);
+      return { button, key, wait, about };
     });
     let pressedAt = -Infinity;
     const onclick = (/** @type {MouseEvent} */ { detail, timeStamp }) => {
@@ -52,13 +53,13 @@ export class Hotbar {
 
   /** @param {Fighter} fighter @param {{canAct: boolean, chosen?: number}} state */
   showControls({ spells }, { canAct, chosen }) {
-    spells.forEach(({ id, name, text, cooldown, error }, place) => {
-      const { button, key, wait } = this.#slots[place];
+    spells.forEach(({ id, text, cooldown, error }, place) => {
+      const { button, key, wait, about } = this.#slots[place];
       button.ariaPressed = String(id === chosen);
-      button.ariaLabel = `${name}: ${text}${cooldown > 0 ? `. Ready in ${count(cooldown, "turn")}` : ""}`;
+      about.textContent = `${text}${cooldown > 0 ? `. Ready in ${count(cooldown, "turn")}` : ""}`;
       button.classList.toggle("spent", error !== null || cooldown > 0);
       key.textContent = keys.label(`spell_${place + 1}`);
-      wait.dataset.turns = cooldown > 0 ? String(cooldown) : "";
+      wait.textContent = cooldown > 0 ? String(cooldown) : "";
     });
     this.element.classList.toggle("resting", !canAct);
     this.#end.ariaDisabled = String(!canAct);
