@@ -40,13 +40,15 @@ groups:
 
       - alert: AstragalUnavailable
         expr: >
-          sum by (instance) (rate(astragal_http_responses_total{status="503"}[5m]))
+          (sum by (instance) (rate(astragal_http_responses_total{status="503"}[5m]))
+          - (sum by (instance) (rate(astragal_commands_total{result=~"witness_away|awaiting_witness"}[5m]))
+          or 0 * sum by (instance) (rate(astragal_http_responses_total[5m]))))
           / sum by (instance) (rate(astragal_http_responses_total[5m])) > 0.01
         for: 5m
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} answers more than 1% of requests with 503"
-          description: It is overloaded, or a session's log is damaged.
+          description: It is overloaded, or a session's log is damaged. A late witness is the players' affair, and is not counted.
 
       - alert: AstragalSlowCommits
         expr: histogram_quantile(0.99, sum by (instance, le) (rate(astragal_commit_seconds_bucket[5m]))) > 0.25
