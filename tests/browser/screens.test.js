@@ -61,3 +61,24 @@ for (const [size, device] of Object.entries({ desk: {}, ...PHONES })) {
     assert.deepEqual(faults, []);
   });
 }
+
+test("a roll's page is reached, and its receipt saved, by keyboard alone", async () => {
+  const { game, url } = await eventfulGame();
+  const table = await site.open(game.host, "dice");
+  const tabTo = async (page, words) => {
+    await page.getByText(words).first().waitFor();
+    for (let presses = 0; !(await page.evaluate(() => document.activeElement.closest("a, summary")?.textContent))?.startsWith(words); presses++) {
+      assert(presses < 60, `Tab never reaches ${words}`);
+      await page.keyboard.press("Tab");
+    }
+  };
+  await tabTo(table, "Check #");
+  const [page] = await Promise.all([table.context().waitForEvent("page"), table.keyboard.press("Enter")]);
+  await page.locator("html[data-verified=true]").waitFor();
+  assert.equal(page.url(), url);
+  await tabTo(page, "For experts");
+  await page.keyboard.press("Enter");
+  await tabTo(page, "Save the receipt");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Enter")]);
+  assert.equal(download.suggestedFilename(), "receipt.json");
+});
