@@ -87,7 +87,6 @@ test("Liar's Dice is played by keyboard alone, and its replay shows every hand",
 
   await group(board(page), MARKUP).getByRole("img", { name: "A hidden die" }).waitFor();
   assert.match(await page.getByRole("timer").textContent(), /^[01]:\d\d$/);
-  assert.match(await page.locator(".fairness").textContent(), /witnessed/);
   const { waiting_for: [opener], view: { cups: [, [guestsDie]] } } = await guest.get("match");
   if (opener === 0) {
     await pressByKeyboard(page, button(page, "Die showing 4"));
@@ -166,7 +165,22 @@ test("a raffle's list survives a refusal, and its names stay text", async () => 
   assert.equal(await board(watcher).getByRole("button").count(), 0);
   await button(page, "Draw winner 2").click();
   await shows(watcher, "All 2 winners are drawn.");
+  await watcher.getByRole("link", { name: "Check the last draw" }).waitFor();
   assert.deepEqual((await group(watcher, "Winners").getByRole("listitem").allTextContents()).sort(), [MARKUP, "{0}"]);
+});
+
+test("a player's tab witnesses the deal, and says so", async () => {
+  const table = await site.newGame();
+  const guest = await table.join("Bo");
+  const [ana, bo] = [await site.open(table.host, "matches"), await site.open(guest, "players")];
+  await bo.getByText("You and the others here witness each other.").waitFor();
+  await table.host.send({ type: "open_match", game: "cards" });
+  await button(bo, "Go to Matches").click();
+  await button(bo, "Take a seat").click();
+  await button(ana, "Begin").click();
+  await ana.locator(".fairness").getByText("Witnessed by Bo").waitFor();
+  await bo.locator(".fairness").scrollIntoViewIfNeeded();
+  await bo.locator('.fairness [data-standing="yours"]').waitFor();
 });
 
 test("each control sends what it should, typing outlasts a redrawing, and a faulty part is named", async () => {

@@ -6,6 +6,7 @@ import { el, fill } from "../../lib/dom.js";
 import { showProblem } from "../../lib/toast.js";
 import { aside } from "./aside.js";
 import { Board } from "./board.js";
+import { Fairness } from "./fairness.js";
 import { followerOf } from "./follow.js";
 import { lobby } from "./lobby.js";
 import { actionButton, refill } from "./parts.js";
@@ -37,8 +38,9 @@ export class Matches {
   #opening = { opened: -1, options: {} };
   #board = new Board();
   #actions = el("div", { class: "row match-actions", tabindex: -1 });
-  #aside = el("aside", { class: "stack", tabindex: -1 });
-  #playing = el("div", { class: "match" }, el("div", { class: "stack" }, this.#board.element, this.#actions), this.#aside);
+  #aside = el("div", { class: "stack", tabindex: -1 });
+  #fairness;
+  #playing = el("div", { class: "match" }, el("div", { class: "stack" }, this.#board.element, this.#actions));
   /** @type {Element | undefined} */
   #replay;
   #follower;
@@ -47,6 +49,8 @@ export class Matches {
   /** @param {Table} table */
   constructor(table) {
     this.table = table;
+    this.#fairness = new Fairness(table);
+    this.#playing.append(el("aside", { class: "stack" }, this.#aside, this.#fairness.element));
     this.#follower = followerOf(table);
     this.#stop = this.#follower.subscribe((match) => this.#take(match), showProblem);
     fetchOffers().then((offers) => {
@@ -147,7 +151,8 @@ export class Matches {
     const play = (/** @type {string} */ move, /** @type {unknown} */ args) => this.send({ type: "play", move, args });
     this.#board.show(match, this.canPlay ? play : null, { now: this.#follower.now });
     refill(this.#actions, () => (match.phase === "ended" ? this.#afterwards(match) : this.#exits(match)));
-    refill(this.#aside, () => aside(match, this.table));
+    refill(this.#aside, () => aside(match));
+    this.#fairness.show(match);
     const hasJustEnded = match.phase === "ended" && this.#playing.dataset.phase === "running";
     this.#playing.dataset.phase = match.phase;
     this.#put(this.#playing);

@@ -1,7 +1,7 @@
 // A match's events in words, for History, the chat and an event's page.
 
 import { el } from "../../lib/dom.js";
-import { jsonBox } from "./parts.js";
+import { jsonBox, textBox } from "./parts.js";
 import { resultWords, withNames } from "./words.js";
 
 /** @import {Reader, Tell} from "../../lib/game.js" */
@@ -33,7 +33,7 @@ function opening(event, reader) {
   const text = `${reader.nameOf(event.actor)} opened a match of ${game.title}`;
   const file = el("p", {}, `${text}. The game file's hash is `, el("code", {}, game.hash), ".");
   /** A pasted list is easier to search than its JSON. @param {[string, unknown]} option */
-  const shown = ([name, value]) => el("div", {}, el("strong", {}, name), jsonBox(typeof value === "string" && value.includes("\n") ? value.split(/\r?\n/) : value, name));
+  const shown = ([name, value]) => value !== "" && el("div", {}, el("strong", {}, name), typeof value === "string" ? textBox(value, name) : jsonBox(value, name));
   return { text, view: () => el("div", { class: "stack" }, file, Object.entries(options ?? {}).map(shown)) };
 }
 

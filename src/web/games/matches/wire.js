@@ -31,7 +31,7 @@
  *   number: number, opened: number, ended: number | null, steps: number,
  *   players: Seated[], seat: number | null, waiting_for: number[], deadline: number | null,
  *   lines: {seq: number, text: string}[], result: any, ending: string | null,
- *   deal: {seq: number, witnessed: {by: {player: number}[], missed: {player: number}[]} | null} | null,
+ *   deal: {seq: number} | null,
  * }} Match
  */
 
