@@ -44,6 +44,10 @@ pub struct Answer {
     pub is_roll: bool,
     /// The event was in the log before this attempt.
     pub repeated: bool,
+    /// Who witnessed its draw, as words, if it drew.
+    pub witnesses: Option<String>,
+    /// What the game master is told of a secret roll.
+    pub secret: Option<Box<Answer>>,
 }
 
 impl Answer {
@@ -51,7 +55,7 @@ impl Answer {
         Self { result: "refused".into(), explanation: reason.to_string(), ..Self::default() }
     }
 
-    fn markdown(&self, longest: usize) -> String {
+    fn markdown(&self, longest: usize, names_witnesses: bool) -> String {
         let inert = |text: &str| Markup::Markdown.inert(&shortened(text, longest));
         let code = |text: &str| Markup::Markdown.code(&shortened(text, longest));
         let or_nothing = |text: String| if text.is_empty() { "nothing".to_owned() } else { text };
@@ -61,9 +65,15 @@ impl Answer {
 
         let mut lines = vec![headline, code(&self.dice), prose(&shortened(&self.explanation, longest))];
         lines.extend(note(&self.notices, longest));
+        lines.extend(self.witnesses.as_deref().filter(|_| names_witnesses).map(witness_line));
         lines.retain(|line| !line.is_empty());
         lines.join("\n")
     }
+}
+
+/// It has at most eight names, and is never cut.
+fn witness_line(witnesses: &str) -> String {
+    prose(&witnesses.strip_prefix('w').map_or_else(|| witnesses.to_owned(), |rest| format!("W{rest}")))
 }
 
 /// One line that holds the notices, if there are any.
@@ -98,9 +108,15 @@ pub struct Message<'a> {
     pub heading: String,
     pub answers: &'a [Answer],
     pub previous: Option<Previous>,
+    /// The address of the person's page, if all who read the message may see it.
+    pub page: Option<String>,
 }
 
-impl Message<'_> {
+impl<'a> Message<'a> {
+    pub fn plain(heading: String, answers: &'a [Answer]) -> Self {
+        Self { heading, answers, previous: None, page: None }
+    }
+
     /// At most `room` UTF-16 units. Long texts lose their middle, so results and links stay.
     pub fn markdown(&self, room: usize) -> String {
         let mut drafts = TEXT_LENGTHS.into_iter().map(|longest| self.with_texts_of(longest));
@@ -113,14 +129,30 @@ impl Message<'_> {
 
     fn with_texts_of(&self, longest: usize) -> String {
         let mut parts = vec![self.heading.clone()];
-        parts.extend(self.answers.iter().map(|answer| answer.markdown(longest)));
-        parts.extend(first_roll(self.answers).map(|_| match &self.previous {
-            Some(Previous::Linked(link)) => format!("Previous roll: {}", link.markdown()),
-            Some(Previous::Numbered(seq)) => format!("Previous roll: event {seq}"),
-            None => "No earlier roll in this session.".to_owned(),
-        }));
+        // Mostly every roll has the same witnesses, who are then named once.
+        let mut witnesses: Vec<_> =
+            self.answers.iter().filter_map(|answer| answer.witnesses.as_deref()).collect();
+        witnesses.dedup();
+        parts.extend(self.answers.iter().map(|answer| answer.markdown(longest, witnesses.len() > 1)));
+        parts.extend(witnesses.first().filter(|_| witnesses.len() == 1).map(|shared| witness_line(shared)));
+        if first_roll(self.answers).is_some() {
+            let page = self.page.as_ref().map(|url| Markup::Markdown.link("All of their rolls", url) + " · ");
+            parts.push(
+                page.unwrap_or_default()
+                    + &match &self.previous {
+                        Some(Previous::Linked(link)) => format!("Previous roll: {}", link.markdown()),
+                        Some(Previous::Numbered(seq)) => format!("Previous roll: event {seq}"),
+                        None => "No earlier roll in this session.".to_owned(),
+                    },
+            );
+        }
         parts.join("\n\n")
     }
+}
+
+/// What the game master is told of the secret rolls among these.
+pub fn secrets_in(answers: &[Answer]) -> Vec<Answer> {
+    answers.iter().filter_map(|answer| answer.secret.as_deref().cloned()).collect()
 }
 
 pub fn first_roll(answers: &[Answer]) -> Option<&Link> {

@@ -10,9 +10,20 @@ use crate::kernel::Visibility;
 pub struct Checkup {
     lines: Vec<String>,
     faults: usize,
+    /// The bot has never run, so some steps cannot have been taken.
+    is_new: bool,
 }
 
 impl Checkup {
+    pub fn of_new_bot() -> Self {
+        Self { is_new: true, ..Self::default() }
+    }
+
+    /// Something that can be done only while the bot runs.
+    pub fn miss(&mut self, finding: impl Display) {
+        if self.is_new { self.lines.push(format!("to do    {finding}")) } else { self.fail(finding) }
+    }
+
     pub fn is_sound(&self) -> bool {
         self.faults == 0
     }
@@ -52,6 +63,14 @@ impl Checkup {
         if number == 1 {
             self.warn("the bot has the host's token, which can close the session; give it a seat of its own");
         }
+        let witnesses = table.session.view("/witnesses", &[])?;
+        for witness in witnesses["required"].as_array().into_iter().flatten() {
+            let key = witness["key"].as_str().unwrap_or_default();
+            match witness["present"] == true {
+                true => self.pass(format!("the required witness {key} is present")),
+                false => self.warn(format!("the required witness {key} is away, so rolls will wait for it")),
+            }
+        }
         let (receipt, _) = table.session.receipt(0)?;
         if is_local(receipt.url()) {
             let page = receipt.url();
@@ -67,6 +86,7 @@ impl Display for Checkup {
             .iter()
             .try_for_each(|line| writeln!(formatter, "{}", line.replace(char::is_control, " ")))?;
         match self.faults {
+            0 if self.is_new => formatter.write_str("The bot can be started."),
             0 => formatter.write_str("The bot is ready."),
             _ => formatter.write_str("The bot is not ready."),
         }

@@ -11,6 +11,7 @@ use crate::client::agent_for;
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REPLY_BYTES: u64 = 64 << 20;
+const LONGEST_WATCHED_WAIT: Duration = Duration::from_secs(120);
 const LONGEST_WAIT_SECONDS: f64 = 86_400.0;
 
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +21,12 @@ pub enum Failure {
     Limited(Duration),
     /// Nothing was done.
     #[error("it answers {status}{reason}")]
-    Refused { status: StatusCode, reason: String },
+    Refused {
+        status: StatusCode,
+        reason: String,
+        /// Discord's number for the cause.
+        code: Option<u64>,
+    },
     /// The request may or may not have had its effect.
     #[error("{0}")]
     Unavailable(String),
@@ -30,16 +36,16 @@ pub struct Remote {
     agent: Agent,
     /// What every path is appended to.
     pub base: String,
-    credentials: Vec<(&'static str, String)>,
+    headers: Vec<(&'static str, String)>,
 }
 
 impl Remote {
-    /// `credentials` are the headers to send with every request.
-    pub fn new(base: &str, credentials: Vec<(&'static str, String)>) -> anyhow::Result<Self> {
+    /// `headers` go with every request.
+    pub fn new(base: &str, headers: Vec<(&'static str, String)>) -> anyhow::Result<Self> {
         let (base, config) = agent_for(base)?;
         // A redirect would carry the credentials elsewhere, and turn a POST into a GET.
         let agent = config.max_redirects(0).timeout_global(Some(TIMEOUT)).build().into();
-        Ok(Self { agent, base, credentials })
+        Ok(Self { agent, base, headers })
     }
 
     pub fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, Failure> {
@@ -49,7 +55,7 @@ impl Remote {
     pub fn call(&self, method: Method, path: &str, body: Option<&Value>) -> Result<Value, Failure> {
         let request = Request::builder().method(method).uri(format!("{}{path}", self.base));
         let request =
-            self.credentials.iter().fold(request, |request, (name, value)| request.header(*name, value));
+            self.headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
         let request = request.header("Accept", "application/json");
         let run = || match body {
             Some(body) => {
@@ -79,7 +85,25 @@ impl Remote {
             return Err(Failure::Unavailable(format!("it answers {status}")));
         }
         let said = json["errors"][0].as_str().or(json["message"].as_str()).or(header("Location"));
-        Err(Failure::Refused { status, reason: said.map(|said| format!(": {said}")).unwrap_or_default() })
+        let reason = said.map(|said| format!(": {said}")).unwrap_or_default();
+        Err(Failure::Refused { status, reason, code: json["code"].as_u64() })
+    }
+}
+
+/// Waits out rate limits and brief failures, for a command that someone watches. The call must be safe to repeat.
+pub fn patiently<T>(mut call: impl FnMut() -> Result<T, Failure>) -> Result<T, Failure> {
+    let (mut limits, mut failures) = (0..10, 1..3);
+    loop {
+        match call() {
+            Err(Failure::Limited(wait)) if wait <= LONGEST_WATCHED_WAIT && limits.next().is_some() => {
+                eprintln!("note: the rate is limited; waiting for {wait:.0?}");
+                std::thread::sleep(wait);
+            }
+            Err(failure @ Failure::Unavailable(_)) => {
+                std::thread::sleep(Duration::from_secs(failures.next().ok_or(failure)?));
+            }
+            settled => return settled,
+        }
     }
 }
 

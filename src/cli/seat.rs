@@ -61,10 +61,15 @@ pub struct SeatArgs {
     #[arg(long, value_name = "FILE", env = "ASTRAGAL_SIGNING_KEY", hide_env_values = true)]
     signing_key: Option<PathBuf>,
     #[command(flatten)]
-    key: KeyArgs,
+    pub key: KeyArgs,
 }
 
 impl SeatArgs {
+    /// The session at `url` for someone who only reads, and so may have no token.
+    pub fn reader(&self, url: &str) -> Result<Session> {
+        self.token.session(url, self.key.pinned()?)
+    }
+
     /// Takes the token's seat in the session at `url`.
     pub fn attach(&self, url: &str) -> Result<Player> {
         let (session, signing_key) = self.credentials(url, None)?;

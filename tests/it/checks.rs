@@ -258,3 +258,22 @@ fn a_receipt_comes_as_a_tlog_proof_too() {
     let expected = format!("c2sp.org/tlog-proof@v1\nextra {raw}\nindex 5\n{hashes}\n{checkpoint}");
     assert_eq!(table.get("/events/5?format=tlog-proof").text, expected);
 }
+
+#[test]
+fn a_receipt_verifies_in_a_forums_fence_and_rewritten_accents_are_named() {
+    let server = Server::start();
+    let receipt = server.table().send(json!({"type": "roll", "expr": "1d6", "label": "Épée"})).text;
+    let verify = |text: String| {
+        save(&server, "pasted", text);
+        command(&server, &["verify", "pasted"])
+    };
+    for fenced in ["```\n@```\n", "\r\n```json\r\n@\r\n```", "~~~~text\n@~~~~", "[CODE=json]@[/CODE]"] {
+        assert_eq!(verify(fenced.replace('@', &receipt)).code, 0, "{fenced}");
+    }
+    for (label, names_accents) in
+        [("E\u{301}pe\u{301}e", true), (r"E\u0301pe\u0301e", true), ("Epee", false), ("Axe\u{301}s", false)]
+    {
+        let ran = verify(receipt.replace("Épée", label));
+        assert_eq!((ran.code, ran.stdout.contains("accents were decomposed")), (1, names_accents), "{ran:?}");
+    }
+}

@@ -196,6 +196,10 @@ fn a_person_has_a_page() {
         assert!(page.contains(words), "{words}: {page}");
     }
     assert!(!page.contains("<b>Bless") && !page.contains(&format!("/events/{}\"", game.namesake)));
+    for seq in [game.miras[1], game.miras[5]] {
+        let page = get(&players.replace("/players", &format!("/events/{seq}"))).text;
+        assert_eq!(page.matches("/players/2?account=forum.example%2F7").count(), 1, "{page}");
+    }
     assert!(get(&format!("{players}/1")).text.contains("2d4"));
     assert_eq!(
         [get(&format!("{players}/2?for=nobody")).status, get(&format!("{players}/9")).status],

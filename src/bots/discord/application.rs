@@ -1,4 +1,4 @@
-//! The bot's registration with Discord, which is all that needs its token.
+//! The bot's registration with Discord.
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -7,9 +7,13 @@ use ureq::http::Method;
 
 use super::commands::declarations;
 use crate::bots::Checkup;
-use crate::bots::remote::Remote;
+use crate::bots::remote::{Remote, patiently};
+use crate::kernel::audit::story::list;
 
-pub struct Application(Remote);
+/// To view a channel and to send messages, which a late reply needs.
+const PERMISSIONS: u32 = 1 << 10 | 1 << 11;
+
+pub struct Application(pub(super) Remote);
 
 #[derive(Deserialize)]
 struct Details {
@@ -23,20 +27,29 @@ struct Details {
 impl Application {
     /// Nothing is sent yet.
     pub fn new(api_url: &str, bot_token: &str) -> Result<Self> {
-        Remote::new(api_url, vec![("Authorization", format!("Bot {bot_token}"))]).map(Self)
+        super::remote(api_url, Some(bot_token)).map(Self)
     }
 
     fn details(&self) -> Result<Details> {
-        self.0.get("/applications/@me").context("Discord does not show the application of DISCORD_BOT_TOKEN")
+        patiently(|| self.0.get("/applications/@me"))
+            .context("Discord does not show the application of DISCORD_BOT_TOKEN")
     }
 
-    /// Adds or updates the commands one by one, which leaves any others that the application has.
-    pub fn register(&self) -> Result<()> {
-        let path = format!("/applications/{}/commands", self.details()?.id);
-        declarations().iter().try_for_each(|command| {
-            let registered = self.0.call(Method::POST, &path, Some(command)).map(drop);
-            registered.with_context(|| format!("Discord does not register the command {}", command["name"]))
-        })
+    /// The application's public key, and the address at which it is added to a server.
+    pub fn key_and_install_link(&self) -> Result<(String, String)> {
+        let Details { id, verify_key, .. } = self.details()?;
+        let query = format!("client_id={id}&scope=bot+applications.commands&permissions={PERMISSIONS}");
+        Ok((verify_key, format!("https://discord.com/oauth2/authorize?{query}")))
+    }
+
+    /// Adds or updates the commands one by one, which leaves any others that the application has. Gives their names.
+    pub fn register(&self) -> Result<String> {
+        let (path, commands) = (format!("/applications/{}/commands", self.details()?.id), declarations());
+        for command in &commands {
+            patiently(|| self.0.call(Method::POST, &path, Some(command)))
+                .with_context(|| format!("Discord does not register the command {}", command["name"]))?;
+        }
+        Ok(list(commands.iter().map(|command| format!("/{}", command["name"].as_str().unwrap_or_default()))))
     }
 
     pub(super) fn check(&self, public_key: &str, checkup: &mut Checkup) {
@@ -54,7 +67,7 @@ impl Application {
         match interactions_endpoint_url {
             Some(url) => checkup.pass(format!("Discord sends commands to {url}")),
             None => {
-                checkup.fail("the application has no Interactions Endpoint URL; set it while the bot runs")
+                checkup.miss("the application has no Interactions Endpoint URL; set it while the bot runs")
             }
         }
         if bot_public {

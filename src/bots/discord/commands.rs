@@ -1,20 +1,22 @@
-//! `/roll`, `/odds` and `/macro`: how they are declared, and how they are answered.
+//! The slash commands: how they are declared, and how they are answered.
 
 use std::collections::HashMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::api::{Markup, OddsChart, shortened};
 use crate::bots::Table;
-use crate::bots::answer::{Answer, Message, note};
-use crate::bots::table::{Occasion, Wish, refusal};
+use crate::bots::answer::{Answer, Message, note, secrets_in};
+use crate::bots::table::refusal;
+use crate::bots::wish::{Asker, Occasion, Wish};
 use crate::client::Error;
 use crate::dice::{self, CustomDie, Roller};
 use crate::proof::encoding::hex::Digest;
 
 const LONGEST_MESSAGE: usize = 2_000;
 const STRING: u8 = 3;
+const INTEGER: u8 = 4;
 const BOOLEAN: u8 = 5;
 /// The application is added to a server. Anyone could add it to their own account.
 const GUILD_INSTALL: u8 = 0;
@@ -27,6 +29,8 @@ const BAR_WIDTH: u8 = 10;
 /// With these, one chart and a note fit in a message.
 const LONGEST_CHART: usize = 1_300;
 const LONGEST_NOTE: usize = 300;
+/// With their links, this many fit in a message.
+const SECRETS_LISTED: usize = 5;
 /// What a caller can choose: the name that they see, and the notation.
 const NOTATIONS: [(&str, &str); 5] = [
     ("Astragal", "en"),
@@ -40,16 +44,23 @@ fn option(name: &str, kind: u8, required: bool, description: &str) -> Value {
     json!({"name": name, "type": kind, "required": required, "description": description})
 }
 
-pub fn declarations() -> [Value; 3] {
+pub fn declarations() -> [Value; 6] {
     let expr = |required| option("expr", STRING, required, "The dice, such as 1d20+5 or $attack");
     let label = option("label", STRING, false, "What the roll is for");
     let name = option("name", STRING, false, "The macro's name, such as attack");
     let remove = option("remove", BOOLEAN, false, "Forget the macro");
+    let secret = option("secret", BOOLEAN, false, "Only the game master sees the result");
+    let add = option("add", INTEGER, true, "The bonus, or a penalty below 0");
+    let reason = option("reason", STRING, true, "Why, such as: forgot Bless");
+    let event = option("event", INTEGER, false, "The roll's event number, if it is not the latest");
     let mut notation = option("notation", STRING, false, "Whose way of writing dice the expr follows");
     notation["choices"] =
         NOTATIONS.iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
     [
-        ("roll", "Roll dice that anyone can check", vec![expr(true), label, notation.clone()]),
+        ("roll", "Roll dice that anyone can check", vec![expr(true), label, notation.clone(), secret]),
+        ("amend", "Add a forgotten bonus to a roll of yours", vec![add, reason, event.clone()]),
+        ("secrets", "For the game master: see the latest secret rolls", vec![]),
+        ("reveal", "For the game master: show a secret roll to everyone", vec![event]),
         ("odds", "Chart the exact odds of a roll", vec![expr(true), notation.clone()]),
         ("macro", "Define, list or remove your macros", vec![name, expr(false), notation, remove]),
     ]
@@ -61,19 +72,32 @@ pub fn declarations() -> [Value; 3] {
     })
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Reply {
+    pub text: String,
+    /// What the game master is told of a secret roll.
+    pub secret: Option<String>,
+}
+
+impl From<String> for Reply {
+    fn from(text: String) -> Self {
+        Self { text, secret: None }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Interaction {
     #[serde(rename = "type")]
     pub kind: u8,
     pub id: String,
-    pub application_id: String,
-    pub token: String,
+    application_id: String,
+    token: String,
     /// The installations that let the caller use the command, by kind. Discord has sent it for as long as people
     /// could install an application on their own accounts.
     authorizing_integration_owners: Option<HashMap<u8, Value>>,
     guild_id: Option<String>,
-    channel_id: Option<String>,
+    pub channel_id: Option<String>,
     data: Value,
     /// The caller on a server.
     member: Value,
@@ -83,18 +107,48 @@ pub struct Interaction {
 
 impl Interaction {
     pub fn is_whole(&self) -> bool {
-        !self.id.is_empty()
-            && self.id.bytes().all(|digit| digit.is_ascii_digit())
-            && !self.person().is_empty()
+        self.id == self.number().to_string() && !self.person().is_empty()
+    }
+
+    pub fn number(&self) -> u64 {
+        self.id.parse().unwrap_or_default()
+    }
+
+    /// The path under which its reply is read and edited, and followed up.
+    pub fn webhook(&self) -> String {
+        format!("/webhooks/{}/{}", self.application_id, self.token)
+    }
+
+    /// Whether only the caller sees the reply.
+    pub fn is_private(&self) -> bool {
+        self.data["name"] == "secrets"
+    }
+
+    /// Whether it may put an event in the log.
+    pub fn logs(&self) -> bool {
+        self.wish().is_some_and(|wish| !matches!(wish, Wish::Mistake { .. }))
     }
 
     pub fn is_from_guild_install(&self) -> bool {
         self.authorizing_integration_owners.as_ref().is_none_or(|owners| owners.contains_key(&GUILD_INSTALL))
     }
 
+    fn caller(&self) -> &Value {
+        self.member.get("user").unwrap_or(&self.user)
+    }
+
     /// The unique handle, not the nickname, which anyone could take.
     fn person(&self) -> &str {
-        self.member["user"]["username"].as_str().or(self.user["username"].as_str()).unwrap_or_default()
+        self.caller()["username"].as_str().unwrap_or_default()
+    }
+
+    fn asker(&self, table: &Table) -> Asker {
+        let id = self.caller()["id"].as_str();
+        Asker {
+            name: self.person().to_owned(),
+            account: id.map(|id| format!("discord/{id}")),
+            is_game_master: id.is_some() && id == table.game_master.as_deref(),
+        }
     }
 
     fn option(&self, name: &str) -> &Value {
@@ -106,37 +160,73 @@ impl Interaction {
         self.option(name).as_str().map(|text| text.trim().to_owned())
     }
 
-    /// The reply's text. After an error it is safe to ask again.
-    pub fn answer(&self, table: &mut Table) -> Result<String, Error> {
-        let name = self.text("name").map(|name| name.trim_start_matches('$').to_owned());
-        let command = self.data["name"].as_str().unwrap_or_default();
-        let wish = match (command, name, self.text("expr"), self.option("remove") == true) {
-            ("roll", _, Some(expr), _) => Wish::Roll { expr, label: self.text("label") },
-            ("odds", _, Some(expr), _) => return self.odds(table, &expr),
-            ("macro", name, None, false) => return self.macros(table, name),
+    fn macro_name(&self) -> Option<String> {
+        self.text("name").map(|name| name.trim_start_matches('$').to_owned())
+    }
+
+    /// None for a question, which only reads.
+    fn wish(&self) -> Option<Wish> {
+        let (command, label) = (self.data["name"].as_str().unwrap_or_default(), self.text("label"));
+        let seq = self.option("event").as_i64().map(|seq| seq.try_into().unwrap_or_default());
+        Some(match (command, self.macro_name(), self.text("expr"), self.option("remove") == true) {
+            ("odds", _, Some(_), _) | ("macro", _, None, false) | ("secrets", ..) => return None,
+            ("roll", _, Some(expr), _) if self.option("secret") == true => Wish::Secret { expr, label },
+            ("roll", _, Some(expr), _) => Wish::Roll { expr, label },
+            ("reveal", ..) => Wish::Reveal { seq },
+            ("amend", ..) => match (self.option("add").as_i64().map(i32::try_from), self.text("reason")) {
+                (Some(Ok(add)), Some(note)) => Wish::Amend { seq, add, note },
+                _ => Wish::mistake("/amend", "give a number of at most nine digits to add, and a reason"),
+            },
             ("macro", Some(name), expr, remove) if expr.is_some() != remove => Wish::Macro { name, expr },
             ("macro", ..) => Wish::mistake("/macro", "give a name with either an expr, or remove"),
             _ => Wish::mistake(&format!("/{command}"), "this bot has no such command"),
+        })
+    }
+
+    /// After an error it is safe to ask again. `received` is in Unix milliseconds.
+    pub fn answer(&self, table: &mut Table, received: i64) -> Result<Reply, Error> {
+        let Some(wish) = self.wish() else {
+            let text = match (self.data["name"].as_str(), self.text("expr")) {
+                (Some("secrets"), _) => self.secrets(table),
+                (_, Some(expr)) => self.odds(table, &expr),
+                _ => self.macros(table, self.macro_name()),
+            };
+            return text.map(Reply::from);
         };
         let guild = self.guild_id.as_deref().unwrap_or("@me");
         let source =
             self.channel_id.as_ref().map(|channel| format!("https://discord.com/channels/{guild}/{channel}"));
         let occasion = Occasion {
-            person: self.person(),
+            asker: &self.asker(table),
             key: format!("discord/{}", self.id),
             client_seed: &Digest::of(format!("astragal/discord/v1\n{}", self.id)).to_string(),
             source: source.as_deref(),
             notation: self.option("notation").as_str(),
+            received,
         };
-        let answer = table.grant(&wish, &occasion)?;
-        self.message(table, answer)
+        let answers = &[table.grant(&wish, &occasion)?];
+        let text = table.message(self.heading(), answers, occasion.asker)?.markdown(LONGEST_MESSAGE);
+        let secrets = Some(secrets_in(answers)).filter(|secrets| !secrets.is_empty());
+        let heading =
+            format!("A secret roll for {} Only you see it, until you use `/reveal`.", self.heading());
+        let secret = secrets.map(|secrets| Message::plain(heading, &secrets).markdown(LONGEST_MESSAGE));
+        Ok(Reply { text, secret })
     }
 
-    fn message(&self, table: &mut Table, answer: Answer) -> Result<String, Error> {
-        let answers = &[answer];
-        let previous = table.roll_before(answers, self.person())?;
-        let heading = format!("**{}**:", Markup::Markdown.inert(self.person()));
-        Ok(Message { heading, answers, previous }.markdown(LONGEST_MESSAGE))
+    fn heading(&self) -> String {
+        format!("**{}**:", Markup::Markdown.inert(self.person()))
+    }
+
+    fn secrets(&self, table: &mut Table) -> Result<String, Error> {
+        if !self.asker(table).is_game_master {
+            return Ok("Only the game master sees secret rolls.".to_owned());
+        }
+        Ok(match &table.secret_rolls(SECRETS_LISTED)?[..] {
+            [] => "No secret roll is still closed.".to_owned(),
+            answers => {
+                Message::plain("The latest secret rolls:".to_owned(), answers).markdown(LONGEST_MESSAGE)
+            }
+        })
     }
 
     fn odds(&self, table: &mut Table, expr: &str) -> Result<String, Error> {
@@ -149,7 +239,8 @@ impl Interaction {
             Ok((Err(error), _)) => Answer::refusal(error),
             Err(error) => refusal(error)?,
         };
-        self.message(table, Answer { request: expr.to_owned(), ..refused })
+        Ok(Message::plain(self.heading(), &[Answer { request: expr.to_owned(), ..refused }])
+            .markdown(LONGEST_MESSAGE))
     }
 
     /// The caller's own macros and the shared ones, or only those of one name.

@@ -1,5 +1,6 @@
 //! `--check`: tries each thing that the bot will need.
 
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use ureq::http::StatusCode;
 
@@ -18,6 +19,9 @@ impl Setup {
                 Ok(_) => checkup.pass("the bot can read the latest posts"),
                 Err(failure) => checkup.fail(format!("the forum does not list its latest posts: {failure}")),
             }
+            for name in self.tables.list.iter().filter_map(|table| table.game_master.as_ref()) {
+                check_game_master(&self.forum, name, checkup);
+            }
             for (&place, &index) in &self.tables.routes.0 {
                 check_place(&self.forum, place, visibilities[index], checkup).unwrap_or_else(|failure| {
                     checkup.fail(format!("the forum does not show {place}: {failure}"))
@@ -25,7 +29,7 @@ impl Setup {
             }
         }
         match self.webhook_secret {
-            Some(_) => checkup.pass("DISCOURSE_WEBHOOK_SECRET is set; the webhook's Ping button tests it"),
+            Some(_) => checkup.pass("the webhook has a secret; its Ping button tests it"),
             None => checkup.warn("DISCOURSE_WEBHOOK_SECRET is not set, so the bot will only poll"),
         }
         let folder = self.folder.display();
@@ -71,6 +75,17 @@ fn check_account(forum: &Forum, checkup: &mut Checkup) -> bool {
         }
     }
     true
+}
+
+fn check_game_master(forum: &Forum, name: &str, checkup: &mut Checkup) {
+    let path = format!("/u/{}.json", utf8_percent_encode(name, NON_ALPHANUMERIC));
+    match forum.api.get::<Value>(&path) {
+        Ok(shown) if shown["user"]["can_send_private_message_to_user"] == false => {
+            checkup.fail(format!("the bot may not send messages to the game master, {name}"));
+        }
+        Ok(_) => checkup.pass(format!("secret rolls go to {name}")),
+        Err(failure) => checkup.fail(format!("the forum does not show the game master, {name}: {failure}")),
+    }
 }
 
 fn check_place(

@@ -1,5 +1,6 @@
 //! The Discourse bot. Webhooks and polling put posts in the outbox, and one worker rolls and answers them in order.
 
+mod audit;
 mod check;
 mod forum;
 mod outbox;
@@ -22,6 +23,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde::Deserialize;
 use sha2::Sha256;
 
+pub use self::audit::{Inquiry, Remark, Report};
 pub use self::forum::Forum;
 use self::outbox::Outbox;
 use self::post::Post;
@@ -100,8 +102,10 @@ impl Endpoint for Bot {
         };
         // Nothing signs the event's name, so the body must bear it out. Any other version is not even noted, since
         // a retry may yet bring the first.
-        let is_new =
-            |post: &Post| header(&request, "X-Discourse-Event") == "post_created" && post.is_first_version();
+        let is_new = |post: &Post| {
+            header(&request, "X-Discourse-Event") == "post_created"
+                && (post.is_first_version() || post.says_quote_was_cut())
+        };
         let Some(post) = post.filter(is_new) else { return HttpResponse::Ok().body("ignored\n") };
         let stored = web::block(move || self.admit(vec![post]).map(|()| self.wake_worker.try_send(())));
         match stored.await.unwrap_or_else(|error| Err(error.into())) {

@@ -5,6 +5,7 @@
 //! | `met` | The forum's host and the time of the first start, then each post's id on a line |
 //! | `outbox/ID.json` | One [`Job`], from before its webhook is acknowledged until its reply is on the forum |
 //! | `polled` | The id up to which polling has read |
+//! | `sessions/ID/` | What a [`Table`](crate::bots::Table) keeps |
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -18,10 +19,11 @@ use serde::{Deserialize, Serialize};
 
 use super::post::Post;
 use crate::bots::answer::Answer;
+use crate::bots::numbered_files;
 use crate::files::{create_secret, replace};
 
 /// A post on its way to a reply. It is saved after each step, and each step is safe to take twice.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Job {
     pub post: Post,
     /// Fixed before the first roll, so that a new config file cannot make the post roll in a second session.
@@ -31,6 +33,12 @@ pub struct Job {
     pub reply: Option<String>,
     /// The forum may have the reply already, so look before sending.
     pub maybe_sent: bool,
+    /// When the bot met the post, in Unix milliseconds.
+    #[serde(default)]
+    pub received: i64,
+    /// The reply is on the forum, and only the game master is still to be told of its secret rolls.
+    #[serde(default)]
+    pub is_replied: bool,
 }
 
 pub struct Outbox {
@@ -84,7 +92,7 @@ impl Outbox {
         let ids: Vec<u64> = posts.iter().map(|post| post.id).collect();
         for post in posts.into_iter().filter(|post| !met.ids.contains(&post.id) && wanted(post)) {
             if !self.path_of(post.id).exists() {
-                self.save(&Job { post, session: None, answers: Vec::new(), reply: None, maybe_sent: false })?;
+                self.save(&Job { post, received: Timestamp::now().as_millisecond(), ..Job::default() })?;
             }
         }
         met.add(&ids)
@@ -142,12 +150,5 @@ pub fn inspect(folder: &Path, host: &str) -> Result<Vec<u64>> {
 }
 
 fn waiting_in(folder: &Path) -> Result<Vec<u64>> {
-    let mut ids = Vec::new();
-    for entry in fs::read_dir(folder.join("outbox"))? {
-        ids.extend(
-            entry?.file_name().to_str().and_then(|name| name.strip_suffix(".json")?.parse::<u64>().ok()),
-        );
-    }
-    ids.sort_unstable();
-    Ok(ids)
+    numbered_files(&folder.join("outbox"))
 }

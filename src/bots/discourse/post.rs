@@ -9,6 +9,8 @@ use crate::proof::encoding::hex::Digest;
 const REGULAR: u8 = 1;
 /// A post can be saved twice while it is made. No person edits that fast.
 const SETTLING: SignedDuration = SignedDuration::from_secs(1);
+/// Discourse's reason for its own edit of a reply that quotes the whole post before it, on a forum in English.
+const QUOTE_CUT: &str = "Automatically removed quote of whole previous post";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,15 +22,21 @@ pub struct Post {
     pub category_id: Option<u64>,
     /// None once its author's account is deleted.
     pub username: Option<String>,
+    pub user_id: Option<i64>,
     /// The text as typed. A hidden post has none.
     pub raw: String,
     post_type: u8,
     /// Only webhooks say. The list that is polled holds no private messages.
     topic_archetype: Option<String>,
-    version: u32,
+    pub version: u32,
+    edit_reason: Option<String>,
     created_at: String,
     updated_at: String,
     via_email: bool,
+    /// Only staff see a post that has this.
+    deleted_at: Option<String>,
+    /// Its author has withdrawn it, and it shows a stock text.
+    user_deleted: bool,
 }
 
 impl Post {
@@ -47,6 +55,19 @@ impl Post {
 
     pub fn created(&self) -> Option<Timestamp> {
         self.created_at.parse().ok()
+    }
+
+    pub fn created_ms(&self) -> Option<u64> {
+        self.created()?.as_millisecond().try_into().ok()
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.deleted_at.is_some() || self.user_deleted
+    }
+
+    /// An author can give any reason, so the post's history has the last word.
+    pub fn says_quote_was_cut(&self) -> bool {
+        self.version == 2 && self.edit_reason.as_ref().is_some_and(|reason| reason.starts_with(QUOTE_CUT))
     }
 
     /// An edit in the first five minutes does not raise `version`, so the times must agree too. A post that came

@@ -30,6 +30,7 @@ struct SessionConfig {
     categories: Vec<u64>,
     notation: Option<String>,
     rounding: Option<Rounding>,
+    gm: Option<String>,
 }
 
 /// A part of the forum.
@@ -81,15 +82,16 @@ pub struct Tables {
 }
 
 impl Tables {
+    /// `default` takes the posts that the config file sends nowhere else.
     /// `seat` makes the table for a session's address and, if the config file names one, a token's file.
     pub fn load(
-        default_session: Option<&str>,
+        default: Option<Table>,
         config: Option<&Path>,
         seat: impl Fn(&str, Option<&Path>) -> Result<Table>,
     ) -> Result<Self> {
         let mut tables = Self::default();
-        if let Some(url) = default_session {
-            tables.add(seat(url, None)?, vec![Place::Elsewhere])?;
+        if let Some(table) = default {
+            tables.add(table, vec![Place::Elsewhere])?;
         }
         if let Some(path) = config {
             tables.add_config(path, seat).with_context(|| format!("the config file {}", path.display()))?;
@@ -99,9 +101,11 @@ impl Tables {
 
     fn add_config(&mut self, path: &Path, seat: impl Fn(&str, Option<&Path>) -> Result<Table>) -> Result<()> {
         let config: Config = toml::from_str(&std::fs::read_to_string(path)?)?;
-        for SessionConfig { url, token_file, topics, categories, notation, rounding } in config.session {
+        for SessionConfig { url, token_file, topics, categories, notation, rounding, gm } in config.session {
             let token_file = token_file.map(|file| path.with_file_name(file));
-            let mut table = seat(&url, token_file.as_deref())?.with_notation(notation.as_deref())?;
+            let mut table = seat(&url, token_file.as_deref())?
+                .with_notation(notation.as_deref())?
+                .with_game_master(gm.as_deref());
             table.rounding = rounding;
             let places =
                 topics.into_iter().map(Place::Topic).chain(categories.into_iter().map(Place::Category));

@@ -1,7 +1,7 @@
 //! Finds what a post asks of the bot.
 
 use super::typed::{Typed, expression};
-use crate::bots::table::Wish;
+use crate::bots::wish::Wish;
 
 /// With no more than this, a reply fits in a post.
 const MOST_TAGS: usize = 50;
@@ -10,13 +10,18 @@ const LONGEST_OPENING: usize = 2_200;
 /// How many characters of a tag that cannot be read are looked at.
 const LONGEST_GLANCE: usize = 60;
 /// Each tag's name, and how it is written.
-const TAGS: [(&str, &str); 5] = [
+const TAGS: [(&str, &str); 8] = [
     ("roll", "[roll]1d20+5[/roll]"),
     ("dice", "[dice]1d20+5[/dice]"),
     ("wrap", "[wrap=dice]1d20+5[/wrap]"),
     ("macro", "[macro=attack]1d20+5[/macro]"),
     ("amend", "[amend]+2 forgot Bless[/amend]"),
+    ("gmroll", "[gmroll]1d20+5[/gmroll]"),
+    ("secret", "[secret]1d20+5[/secret]"),
+    ("reveal", "[reveal]17[/reveal]"),
 ];
+/// These have many uses besides dice, so one that is not plainly meant for the bot gets no answer.
+const EVERYDAY_TAGS: [&str; 3] = ["wrap", "secret", "reveal"];
 /// What people take for the brackets of a tag.
 const OPENERS: [char; 5] = ['[', '［', '(', '{', '<'];
 const CLOSERS: [char; 5] = [']', '］', ')', '}', '>'];
@@ -105,6 +110,9 @@ fn read_tag(post: &Typed, start: usize) -> Option<Tag> {
         "macro" if value.is_empty() => mistake("name the macro"),
         "macro" => Wish::Macro { name: value.trim_start_matches('$').to_owned(), expr: filled(&body) },
         "amend" => amendment(value, &body).unwrap_or_else(|| mistake("give a number and a reason")),
+        "secret" if !holds_a_die(&body.to_lowercase()) && !body.starts_with('$') => return None,
+        "secret" | "gmroll" => Wish::Secret { expr: body, label: filled(value) },
+        "reveal" => Wish::Reveal { seq: event_number(if value.is_empty() { &body } else { value })? },
         _ => Wish::Roll { expr: body, label: filled(value).filter(|_| name != "wrap") },
     };
     Some(Tag { wish: Some(wish), length, is_closed: true })
@@ -126,8 +134,8 @@ fn read_slip(post: &Typed, start: usize) -> Option<Slip> {
         (inside.starts_with('/'), inside.trim_start_matches('/').trim_start_matches(is_padding));
     let (word, rest) =
         inside.split_at(inside.find(|sign: char| !sign.is_alphabetic()).unwrap_or(inside.len()));
-    // A wrap has many uses besides dice, and a poll is Discourse's own tag.
-    let mut tags = TAGS.into_iter().filter(|(name, _)| *name != "wrap" && word != "poll");
+    // A poll is Discourse's own tag.
+    let mut tags = TAGS.into_iter().filter(|(name, _)| !EVERYDAY_TAGS.contains(name) && word != "poll");
     let (_, example) = tags.find(|(name, _)| strsim::osa_distance(name, word) <= 1)?;
     let was_meant = if is_closing {
         rest.trim_start_matches(is_padding).starts_with(CLOSERS)
@@ -172,8 +180,13 @@ fn looks_like_dice(text: &str) -> bool {
     text.contains(|sign: char| sign.is_ascii_digit() || "$%{".contains(sign)) || text == "df"
 }
 
+/// None if the text is neither empty nor a number.
+fn event_number(text: &str) -> Option<Option<u64>> {
+    (!text.is_empty()).then(|| text.trim_start_matches('#').parse()).transpose().ok()
+}
+
 fn amendment(event: &str, body: &str) -> Option<Wish> {
-    let seq = (!event.is_empty()).then(|| event.trim_start_matches('#').parse()).transpose().ok()?;
+    let seq = event_number(event)?;
     let (add, note) = body.split_once(char::is_whitespace)?;
     let add = add.trim_end_matches([',', ':']).replace('−', "-").parse().ok()?;
     Some(Wish::Amend { seq, add, note: note.split_whitespace().collect::<Vec<_>>().join(" ") })
@@ -191,6 +204,8 @@ mod tests {
             Wish::Roll { expr, label } => {
                 label.map_or_else(|| expr.clone(), |label| format!("{label}: {expr}"))
             }
+            Wish::Secret { expr, label } => format!("secret {label:?} {expr}"),
+            Wish::Reveal { seq } => format!("reveal {seq:?}"),
             Wish::Macro { name, expr } => format!("${name} = {}", expr.unwrap_or_default()),
             Wish::Amend { seq, add, note } => format!("{seq:?} {add:+} {note}"),
             Wish::Mistake { typed, .. } => format!("? {typed}"),
@@ -215,6 +230,19 @@ mod tests {
             "[amend]+2 forgot\nBless[/amend] [amend=17]−1, bane[/amend]",
             &["None +2 forgot Bless", "Some(17) -1 bane"],
         );
+    }
+
+    #[test]
+    fn a_secret_is_a_roll_only_if_it_holds_dice() {
+        check(
+            "[secret=Listen]D20[/secret] [gmroll]3w6[/gmroll]",
+            &["secret Some(\"Listen\") D20", "secret None 3w6"],
+        );
+        check(
+            "[reveal]17[/reveal] [reveal=#17][/reveal] [reveal][/reveal]",
+            &["reveal Some(17)", "reveal Some(17)", "reveal None"],
+        );
+        check("[secret]The duke has 2 sons.[/secret] [reveal]He did it.[/reveal] [secrets]", &[]);
     }
 
     #[test]

@@ -27,6 +27,8 @@ pub enum Setback {
     Waiting,
     Limited(Duration),
     Failed(Scope, String),
+    /// The bot may not read or answer the post, so trying again is of no use.
+    Barred(String),
 }
 
 impl Setback {
@@ -75,10 +77,15 @@ impl Waits {
     /// Each failure in a row doubles the pause.
     pub fn note(&mut self, setback: Setback, post: Option<u64>) {
         let (scope, pause, cause) = match setback {
-            Setback::Waiting => return,
+            Setback::Waiting | Setback::Barred(_) => return,
             Setback::Limited(pause) => (Scope::Forum, pause, "the forum limits the rate".to_owned()),
             Setback::Failed(scope, cause) => {
-                let longest = Duration::from_secs(if matches!(scope, Scope::Post(_)) { 3_600 } else { 30 });
+                let longest = Duration::from_secs(match scope {
+                    Scope::Post(_) => 3_600,
+                    // Asking costs the server nothing, and players wait for a witness who may be back.
+                    Scope::Table(_) => 10,
+                    _ => 30,
+                });
                 (
                     scope,
                     self.by_scope.get(&scope).map_or(FIRST_PAUSE, |wait| longest.min(wait.pause * 2)),

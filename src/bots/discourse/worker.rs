@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
+use ureq::http::StatusCode;
+
 use super::outbox::Job;
 use super::post::Post;
 use super::routes::Place;
@@ -11,9 +13,9 @@ use super::waits::{Scope, Setback, Waits};
 use super::{Bot, tags};
 use crate::api::Markup;
 use crate::bots::Table;
-use crate::bots::answer::{Answer, Message};
+use crate::bots::answer::{Answer, Message, secrets_in};
 use crate::bots::remote::Failure;
-use crate::bots::table::Occasion;
+use crate::bots::wish::{Asker, Occasion};
 use crate::client::Error;
 
 /// Discourse's default `max_post_length`.
@@ -40,6 +42,8 @@ impl Worker {
     }
 
     pub fn run(mut self, woken: &Receiver<()>) {
+        // A witness that is named from now on is news.
+        self.tables.iter().for_each(Table::note_required);
         loop {
             let started = self.waits.begin_round();
             // Replies go first, or polling could use up all that a rate limit allows.
@@ -87,7 +91,15 @@ impl Worker {
     fn work(&mut self) -> Result<(), Setback> {
         self.waits.require_over(&[Scope::Disk])?;
         for id in self.bot.outbox.waiting()? {
-            self.advance(id).unwrap_or_else(|setback| self.waits.note(setback, Some(id)));
+            match self.advance(id) {
+                Ok(()) => {}
+                Err(Setback::Barred(cause)) => {
+                    tracing::error!(post = id, "gave up: {cause}");
+                    self.waits.clear(&[Scope::Post(id)]);
+                    self.bot.outbox.finish(id)?;
+                }
+                Err(setback) => self.waits.note(setback, Some(id)),
+            }
         }
         Ok(())
     }
@@ -107,7 +119,11 @@ impl Worker {
         }
         let topic = Scope::Topic(job.post.topic_id);
         self.waits.require_over(&[Scope::Forum, topic])?;
-        self.deliver(&mut job)?;
+        let delivered = if job.is_replied { Ok(()) } else { self.deliver(&mut job) };
+        if matches!(delivered, Ok(()) | Err(Setback::Barred(_))) {
+            self.tell_game_master(&mut job)?;
+        }
+        delivered?;
         self.waits.clear(&[topic, Scope::Post(id)]);
         tracing::info!(post = id, author = job.post.author(), "answered");
         Ok(self.bot.outbox.finish(id)?)
@@ -124,50 +140,65 @@ impl Worker {
 
     /// Logs what the post asks for, and writes the reply.
     fn answer(&mut self, job: &mut Job, place: Place, index: usize) -> Result<(), Setback> {
-        let objection = match job.session {
-            Some(_) => None,
-            None if !job.post.is_first_version() => Some(EDITED),
-            None => self.would_leak(&job.post, place, index)?.then_some(RESTRICTED),
-        };
+        let objection = if job.session.is_some() { None } else { self.objection(job, place, index)? };
         let (Bot { forum, outbox, .. }, table) = (&*self.bot, &mut self.tables[index]);
-        let (source, client_seed, person) =
-            (forum.url_of(&job.post), job.post.client_seed(), job.post.author());
+        let (source, client_seed) = (forum.url_of(job.post.id), job.post.client_seed());
+        let asker = Asker {
+            name: job.post.author().to_owned(),
+            account: forum.account_of(&job.post),
+            is_game_master: table.game_master.as_ref().is_some_and(|name| job.post.is_by(name)),
+        };
         if let Some(reason) = objection {
             job.answers = vec![Answer { request: "this post".into(), ..Answer::refusal(reason) }];
         } else {
             job.session = Some(table.id().to_owned());
             for (position, wish) in tags::wishes(&job.post.raw).iter().enumerate().skip(job.answers.len()) {
                 outbox.save(job)?;
-                let key = format!("discourse/{}/{}/{}", forum.host(), job.post.id, position + 1);
                 let occasion = Occasion {
-                    person,
-                    key,
+                    asker: &asker,
+                    key: forum.key_of(job.post.id, position + 1),
                     client_seed: &client_seed,
                     source: Some(&source),
                     notation: None,
+                    received: job.received,
                 };
                 job.answers.push(table.grant(wish, &occasion).map_err(of_table(index))?);
             }
         }
-        let previous = table.roll_before(&job.answers, person).map_err(of_table(index))?;
-        let link = Markup::Markdown.link(&format!("post {}", job.post.post_number), &source);
-        let heading = format!("**{}**, {link}:", Markup::Markdown.inert(person));
-        job.reply = Some(Message { heading, answers: &job.answers, previous }.markdown(LONGEST_POST));
+        let message =
+            table.message(self.bot.heading_of(&job.post), &job.answers, &asker).map_err(of_table(index))?;
+        job.reply = Some(message.markdown(LONGEST_POST));
         // Whoever logged it may have replied too, and then lost the data folder.
         job.maybe_sent = job.answers.iter().any(|answer| answer.repeated);
         Ok(outbox.save(job)?)
     }
 
-    /// Whether the log has readers that the post has not.
-    fn would_leak(&mut self, post: &Post, place: Place, index: usize) -> Result<bool, Setback> {
+    /// Why the post must not roll, if it must not. It gets its first text back if only Discourse has edited it.
+    fn objection(
+        &mut self,
+        job: &mut Job,
+        place: Place,
+        index: usize,
+    ) -> Result<Option<&'static str>, Setback> {
         let visibility = self.tables[index].visibility().map_err(of_table(index))?;
-        if place.keeps_secrets_in(visibility) {
-            return Ok(false);
-        }
         self.waits.require_over(&[Scope::Forum])?;
-        let around = post.category_id.map_or(Place::Topic(post.topic_id), Place::Category);
-        let is_restricted = self.bot.forum.is_restricted(around);
-        is_restricted.map_err(|failure| Setback::of_forum(failure, Scope::Table(index), Scope::Post(post.id)))
+        let (forum, Post { id, topic_id, category_id, .. }) = (&self.bot.forum, job.post.clone());
+        let failed = |failure| Setback::of_forum(failure, Scope::Table(index), Scope::Post(id));
+        let around = category_id.map_or(Place::Topic(topic_id), Place::Category);
+        let is_restricted = forum.is_restricted(around).map_err(failed)?;
+        let is_barred = |place| forum.is_barred_from(place).map_err(failed);
+        if is_restricted && is_barred(around)? && is_barred(Place::Topic(topic_id))? {
+            return Err(Setback::Barred(format!(
+                "{} may not read {around}, so nothing was rolled",
+                forum.username
+            )));
+        }
+        if !forum.is_unedited(&job.post).map_err(failed)? {
+            return Ok(Some(EDITED));
+        }
+        job.post = forum.first_text(&job.post).map_err(failed)?;
+        // The log must have no readers that the post has not.
+        Ok((is_restricted && !place.keeps_secrets_in(visibility)).then_some(RESTRICTED))
     }
 
     fn deliver(&self, job: &mut Job) -> Result<(), Setback> {
@@ -184,7 +215,48 @@ impl Worker {
             job.maybe_sent = false;
             outbox.save(job)?;
         }
-        sent.map_err(failed)
+        let Err(Failure::Refused { status, .. }) = &sent else { return sent.map_err(failed) };
+        // Discourse refuses a closed topic, which may open again, in the same words as one that the bot cannot see.
+        let is_barred = match *status {
+            StatusCode::FORBIDDEN | StatusCode::NOT_FOUND => forum.takes_key(),
+            _ => forum.is_barred_from(Place::Topic(post.topic_id)),
+        };
+        match (is_barred.map_err(failed)?, sent) {
+            (true, Err(failure)) => Err(Setback::Barred(format!(
+                "{} may not reply in topic {}, which is deleted or restricted ({failure}); its rolls stay in the log",
+                forum.username, post.topic_id
+            ))),
+            (_, sent) => sent.map_err(failed),
+        }
+    }
+
+    /// A message that is sent twice does no harm, so this does not look first.
+    fn tell_game_master(&self, job: &mut Job) -> Result<(), Setback> {
+        let secrets = secrets_in(&job.answers);
+        let Some(first) = secrets.first().and_then(|secret| secret.event.as_ref()) else { return Ok(()) };
+        job.is_replied = true;
+        self.bot.outbox.save(job)?;
+        let scope = Scope::Post(job.post.id);
+        let game_master = self.table_of(job).and_then(|(_, index)| self.tables[index].game_master.as_ref());
+        let game_master = game_master
+            .ok_or_else(|| Setback::Failed(scope, "its game has no game master any more".into()))?;
+        let title = format!("A secret roll for {}, event {}", job.post.author(), first.seq);
+        let advice =
+            format!("\n\nTo show it to everyone, post `[reveal]{}[/reveal]` in the game's topic.", first.seq);
+        let raw = Message::plain(self.bot.heading_of(&job.post), &secrets)
+            .markdown(LONGEST_POST - advice.len())
+            + &advice;
+        self.bot
+            .forum
+            .write_to(game_master, &title, &raw)
+            .map_err(|failure| Setback::of_forum(failure, scope, scope))
+    }
+}
+
+impl Bot {
+    fn heading_of(&self, post: &Post) -> String {
+        let link = Markup::Markdown.link(&format!("post {}", post.post_number), &self.forum.url_of(post.id));
+        format!("**{}**, {link}:", Markup::Markdown.inert(post.author()))
     }
 }
 

@@ -99,8 +99,9 @@ pub(super) fn compare(
     let expected = Object::parse(&buffer.get_ref()[..buffer.position() as usize]).map_err(not_json)?;
     for name in known {
         if let Some(difference) = first_difference(expected.text(name), found.text(name)).map_err(not_json)? {
+            let cause = if difference.seems_in_accents() { REWRITTEN_ACCENTS } else { "" };
             return Err(Violation::differs(
-                format!("its `{prefix}{name}{}` is not what {source}", difference.path),
+                format!("its `{prefix}{name}{}` is not what {source}{cause}", difference.path),
                 shorten(difference.expected, MAX_MESSAGE_CHARS),
                 shorten(difference.found, MAX_MESSAGE_CHARS),
             ));
@@ -109,6 +110,9 @@ pub(super) fn compare(
     Ok(found.other_fields(known))
 }
 
+const REWRITTEN_ACCENTS: &str = "; the two may look the same, because its accents were decomposed or composed on the \
+    way (Unicode normalization), so get the file again as the server gave it";
+
 struct Difference<'a> {
     path: String,
     expected: &'a str,
@@ -116,6 +120,17 @@ struct Difference<'a> {
 }
 
 impl Difference<'_> {
+    /// Whether one text has combining marks where the other has accented letters. To be sure would take tables that
+    /// are too large for the WebAssembly core, and the verdict is the same either way.
+    fn seems_in_accents(&self) -> bool {
+        let is_mark = |sign: &char| matches!(sign, '\u{300}'..='\u{36f}' | '\u{1160}'..='\u{11ff}' | '\u{3099}' | '\u{309a}');
+        let Some((ours, theirs)) = string_in(self.expected).zip(string_in(self.found)) else { return false };
+        let [letters, others] = [&ours, &theirs].map(|text| text.chars().filter(|sign| !is_mark(sign)));
+        ours.chars().count() != theirs.chars().count()
+            && letters.clone().count() == others.clone().count()
+            && letters.zip(others).all(|(one, other)| one == other || !one.is_ascii() || !other.is_ascii())
+    }
+
     fn within(self, step: String) -> Self {
         Self { path: step + &self.path, ..self }
     }

@@ -52,7 +52,22 @@ pub(crate) fn key_in(text: &str) -> Result<VerifierKey, NoteError> {
 pub(super) fn read_saved(input: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
     read_record(&mut BufReader::new(plain(input)?), &mut bytes, |_| None)?;
-    into_text(bytes)
+    into_text(bytes).map(|text| unfenced(&text).map(str::to_owned).unwrap_or(text))
+}
+
+/// What stands in a code fence or a `[code]` tag, as a forum quotes a file.
+fn unfenced(text: &str) -> Option<&str> {
+    let text = text.trim();
+    if text.starts_with("```") || text.starts_with("~~~") {
+        // The opening fence may name a language.
+        return Some(
+            text.trim_matches(['`', '~']).trim_start_matches(|sign: char| sign.is_ascii_alphabetic()),
+        );
+    }
+    let (opening, rest) = text.split_once(']')?;
+    let (inside, closing) = rest.rsplit_once('[')?;
+    (opening.get(..5)?.eq_ignore_ascii_case("[code") && closing.eq_ignore_ascii_case("/code]"))
+        .then_some(inside)
 }
 
 fn into_text(bytes: Vec<u8>) -> io::Result<String> {

@@ -130,7 +130,7 @@ impl EventPage<'_> {
     }
 
     /// What an address needs after its path to be read as this page was.
-    fn query(&self) -> String {
+    pub fn query(&self) -> String {
         match self.scope {
             Scope::Session { read_token: None, .. } => String::new(),
             Scope::Session { read_token: Some(token), .. } | Scope::Event { token, .. } => {

@@ -27,7 +27,7 @@ function factsOf({ seq, time, actor, draw, command, outcomes: [outcome] }, roll)
   /** @type {(output: unknown, index: number) => boolean} */
   const stands = (_, index) => !roll?.merges?.some(([merged]) => merged === index + 1);
   const none = /** @type {Record<string, any>} */ ({});
-  const [asked, result] = ["roll", "reveal", "amend"].includes(command.type) ? [command, outcome ?? none] : [none, none];
+  const [asked, result] = ["roll", "roll_sealed", "reveal", "amend"].includes(command.type) ? [command, outcome ?? none] : [none, none];
   return {
     "event number": seq,
     "player number": actor,

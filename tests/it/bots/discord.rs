@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 
 use super::mock::{Call, Mock, Response, Service};
 use super::{
-    Bot, assert_has, assert_opens_only_the_last_roll, bot_command, link_to, outside_code, rolls, sha256,
+    Bot, assert_has, assert_opens_only_the_last_roll, bot_command, link_to, outside_code, rolls,
+    seatless_command, sha256,
 };
 use crate::harness::{Reply, Server, Table, eventually, must, request, run};
 
@@ -25,28 +26,66 @@ struct Discord {
     /// The message put in place of the last deferral.
     edit: Option<Value>,
     troubles: VecDeque<Response>,
+    /// Each other message, with the path that it was posted to.
+    posted: Vec<(String, Value)>,
+    is_new: bool,
+    /// The calls that Discord would hold against the bot.
+    refusals: usize,
+}
+
+impl Discord {
+    fn post(&mut self, call: Call) -> Value {
+        assert_eq!(call.body["allowed_mentions"], json!({"parse": []}));
+        self.posted.push((call.line, call.body.clone()));
+        call.body
+    }
 }
 
 impl Service for Discord {
     fn answer(&mut self, call: Call) -> Response {
+        let agent = call.headers["user-agent"].strip_prefix("DiscordBot (https://");
+        if !agent.is_some_and(|rest| rest.ends_with(concat!(", ", env!("CARGO_PKG_VERSION"), ")"))) {
+            return Response::Json(
+                403,
+                json!({"message": "Cloudflare is blocking your request", "code": 40333}),
+            );
+        }
         let is_authorised = call.headers.get("authorization").is_some_and(|value| value == "Bot a-bot-token");
         let body = match call.line.replace(APPLICATION, "ID").as_str() {
             "PATCH /webhooks/ID/a-token/messages/@original" => match self.troubles.pop_front() {
                 Some(trouble) => return trouble,
                 None => self.edit.insert(call.body).clone(),
             },
+            "GET /webhooks/ID/a-token/messages/@original" => json!({"id": "1"}),
+            "POST /webhooks/ID/a-token" => self.post(call),
+            line if line.contains("/webhooks/") => {
+                self.refusals += 1;
+                return Response::Json(404, json!({"message": "Unknown Webhook", "code": 10015}));
+            }
             _ if !is_authorised => {
                 return Response::Json(401, json!({"message": "401: Unauthorized", "code": 0}));
             }
             "GET /applications/@me" => json!({
                 "id": APPLICATION,
                 "verify_key": const_hex::encode(key().verifying_key()),
-                "interactions_endpoint_url": "https://bot.example/",
+                "interactions_endpoint_url": (!self.is_new).then_some("https://bot.example/"),
             }),
             "GET /applications/ID/commands" => self.commands.clone().into(),
             "POST /applications/ID/commands" => {
+                if let Some(trouble) = self.troubles.pop_front() {
+                    return trouble;
+                }
+                self.commands.retain(|command| command["name"] != call.body["name"]);
                 self.commands.push(call.body.clone());
                 call.body
+            }
+            "POST /users/@me/channels" => {
+                json!({"id": format!("9{}", call.body["recipient_id"].as_str().unwrap())})
+            }
+            line if line.starts_with("POST /channels/")
+                && call.body["nonce"].as_str().unwrap().len() <= 25 =>
+            {
+                self.post(call)
             }
             _ => return Response::Json(404, json!({"message": "404: Not Found", "code": 0})),
         };
@@ -54,45 +93,77 @@ impl Service for Discord {
     }
 }
 
-struct Scene {
+pub struct Scene {
     bot: Bot,
     server: Server,
-    seat: Table,
+    pub host: Table,
+    pub seat: Table,
     discord: Mock<Discord>,
 }
 
-fn command(seat: &Table, discord: &Mock<Discord>) -> Command {
+fn command(seat: &Table, discord: &Mock<Discord>, server: &Server) -> Command {
     let mut command = bot_command("discord", seat);
+    command.arg("--data").arg(server.folder.path().join("bot"));
     command.args(["--api", &discord.url]).env("DISCORD_PUBLIC_KEY", const_hex::encode(key().verifying_key()));
     command
 }
 
-fn interaction(id: u64, username: &str, name: &str, options: Value) -> Value {
-    let option = |(name, value): (&String, &Value)| json!({"name": name, "type": if value.is_string() { 3 } else { 5 }, "value": value});
+fn user_id(username: &str) -> String {
+    u64::from_str_radix(&sha256(username)[..14], 16).unwrap().to_string()
+}
+
+pub fn interaction(id: u64, username: &str, name: &str, options: Value) -> Value {
+    let option = |(name, value): (&String, &Value)| json!({"name": name, "type": if value.is_string() { 3 } else if value.is_number() { 4 } else { 5 }, "value": value});
     let options: Vec<_> = options.as_object().unwrap().iter().map(option).collect();
     json!({
         "type": 2, "id": id.to_string(), "application_id": APPLICATION, "token": "a-token", "version": 1,
         "guild_id": "290926798626357999", "channel_id": "645027906669510667", "locale": "en-GB",
         "context": 0, "authorizing_integration_owners": {"0": "290926798626357999"},
-        "member": {"nick": "The GM", "user": {"id": "53908232506183680", "username": username}},
+        "member": {"nick": "The GM", "user": {"id": user_id(username), "username": username}},
         "data": {"id": "771825006014889984", "type": 1, "name": name, "options": options},
     })
 }
 
 impl Scene {
-    fn start() -> Self {
+    pub fn start() -> Self {
         Self::with("unlisted", &[])
     }
 
     fn with(visibility: &str, flags: &[&str]) -> Self {
         let (server, discord) = (Server::start(), Mock::start(Discord::default()));
-        let seat = server.table_with(json!({"visibility": visibility})).join("dicebot");
+        let host = server.table_with(json!({"visibility": visibility}));
+        let seat = host.join("dicebot");
         Self {
-            bot: Bot::start(command(&seat, &discord).args(flags), &server.folder.path().join("bot.log")),
+            bot: Bot::start(
+                command(&seat, &discord, &server).args(flags),
+                &server.folder.path().join("bot.log"),
+            ),
             server,
+            host,
             seat,
             discord,
         }
+    }
+
+    fn command(&self) -> Command {
+        command(&self.seat, &self.discord, &self.server)
+    }
+
+    /// `kill -9`, and a new bot.
+    pub fn restart(&mut self, change: impl FnOnce(&mut Command) -> &mut Command) {
+        self.bot.child.kill().and_then(|()| self.bot.child.wait()).ok();
+        self.bot = Bot::start(change(&mut self.command()), &self.server.folder.path().join("bot.log"));
+    }
+
+    /// The bot's first response.
+    pub fn begin(&self, interaction: &Value) -> Value {
+        self.send_as(&key(), 0, interaction).ok()
+    }
+
+    /// Waits for a message that is no interaction's own reply, and gives its path and its text.
+    fn posted(&self) -> (String, String) {
+        let (line, message) = eventually("a message is posted", || self.discord.state().posted.pop());
+        (line, message["content"].as_str().unwrap().to_owned())
     }
 
     fn send_as(&self, key: &SigningKey, seconds_ago: i64, body: &Value) -> Reply {
@@ -103,7 +174,7 @@ impl Scene {
     }
 
     /// The text that the channel ends up seeing. On a slow machine any reply may be deferred.
-    fn content(&self, response: Value) -> String {
+    pub fn content(&self, response: Value) -> String {
         let message = match response["type"].as_u64() {
             Some(4) => response["data"].clone(),
             Some(5) => eventually("the reply is filled in", || self.discord.state().edit.take()),
@@ -119,7 +190,7 @@ impl Scene {
         self.content(self.send_as(&key(), 0, interaction).ok())
     }
 
-    fn ask(&self, username: &str, name: &str, options: Value) -> String {
+    pub fn ask(&self, username: &str, name: &str, options: Value) -> String {
         self.send(&interaction(rand::random(), username, name, options))
     }
 }
@@ -129,12 +200,12 @@ pub fn reply_and_log(seat: &Table) -> (String, String) {
     let (server, discord) = (Server::unstarted(&[]), Mock::start(Discord::default()));
     let log = server.folder.path().join("bot.log");
     let command = || {
-        let mut command = command(seat, &discord);
+        let mut command = command(seat, &discord, &server);
         command.env("DISCORD_BOT_TOKEN", "a-bot-token").env("ASTRAGAL_LOG", "astragal=trace");
         command
     };
     let (bot, checked) = (Bot::start(&mut command(), &log), run(command().arg("--check")));
-    let scene = Scene { bot, server, seat: seat.with_token(&seat.token), discord };
+    let scene = Scene { bot, server, host: seat.clone(), seat: seat.clone(), discord };
     let reply = scene.ask("mira", "roll", json!({"expr": "d6"}));
     (reply, std::fs::read_to_string(log).unwrap() + &checked.stdout + &checked.stderr)
 }
@@ -183,8 +254,7 @@ fn an_interaction_rolls_once_even_across_a_kill() {
         &["/channels/290926798626357999/645027906669510667"],
     );
 
-    scene.bot =
-        Bot::start(&mut command(&scene.seat, &scene.discord), &scene.server.folder.path().join("bot.log"));
+    scene.restart(|command| command);
     assert_eq!((scene.send(&asked), rolls(&scene.seat)), (reply, rolled));
 
     let mut direct = interaction(2, "mira", "roll", json!({"expr": "3d6kh1!"}));
@@ -289,7 +359,7 @@ fn with_the_server_down_the_reply_is_deferred_and_outlasts_errors() {
 fn check_passes_once_the_commands_are_registered() {
     let scene = Scene::start();
     let with = |flag: &str, token: &str| {
-        let mut command = command(&scene.seat, &scene.discord);
+        let mut command = scene.command();
         command.arg(flag).env("DISCORD_BOT_TOKEN", token);
         command
     };
@@ -299,10 +369,11 @@ fn check_passes_once_the_commands_are_registered() {
     let refused = run(&mut with("--register", "wrong"));
     assert_eq!((ran.code, refused.code, refused.stderr.contains("DISCORD_BOT_TOKEN")), (1, 2, true));
 
+    scene.discord.state().troubles.push_back(Response::Limited(1));
     must(&mut with("--register", "a-bot-token"));
     let names: Vec<_> =
         scene.discord.state().commands.iter().map(|command| command["name"].clone()).collect();
-    assert_eq!(names, ["roll", "odds", "macro"]);
+    assert_eq!(names, ["roll", "amend", "secrets", "reveal", "odds", "macro"]);
     assert_has(&must(&mut with("--check", "a-bot-token")), &["The bot is ready."]);
 
     for command in &mut scene.discord.state().commands {
@@ -313,4 +384,103 @@ fn check_passes_once_the_commands_are_registered() {
         &run(&mut with("--check", "a-bot-token")).stdout,
         &["/roll is registered with other settings"],
     );
+}
+
+#[test]
+fn an_amendment_is_for_ones_own_roll_under_any_name() {
+    let scene = Scene::start();
+    scene.ask("mira", "roll", json!({"expr": "5d1"}));
+    let event = &rolls(&scene.seat)[0]["seq"];
+    assert_has(
+        &scene.ask("bo", "amend", json!({"add": -5, "reason": "spite", "event": event})),
+        &["**refused**"],
+    );
+    let mut renamed = interaction(7, "mira", "amend", json!({"add": 2, "reason": "forgot Bless"}));
+    renamed["member"]["user"]["username"] = "mirabel".into();
+    assert_has(&scene.send(&renamed), &["**mirabel**", "**7**"]);
+    assert_has(&scene.ask("mira", "amend", json!({"add": 1_u64 << 40, "reason": "luck"})), &["nine digits"]);
+}
+
+#[test]
+fn a_secret_roll_goes_to_the_game_master_alone_who_can_reveal_it() {
+    let mut scene = Scene::start();
+    scene.restart(|command| command.args(["--gm", &user_id("ana")]).env("DISCORD_BOT_TOKEN", "a-bot-token"));
+    let reply = scene.ask("mira", "roll", json!({"expr": "1d99999", "label": "Listen", "secret": true}));
+    let (path, told) = scene.posted();
+    assert_eq!(path, format!("POST /channels/9{}/messages", user_id("ana")));
+    assert!(
+        reply.contains("**sealed**") && !reply.contains("99999") && !reply.contains("Listen"),
+        "{reply}"
+    );
+    for name in ["secrets", "reveal"] {
+        assert_has(&scene.ask("mira", name, json!({})), &["nly the game master"]);
+    }
+    let response = scene.begin(&interaction(7, "ana", "secrets", json!({})));
+    assert_eq!(response["data"]["flags"].as_u64().unwrap() & 64, 64);
+    let (listed, shown) = (scene.content(response), scene.ask("ana", "reveal", json!({})));
+    let total = format!("**{}**", rolls(&scene.seat)[1]["roll"]["totals"][0]);
+    [told, listed, shown].iter().for_each(|text| assert_has(text, &["Listen", "mira", &total]));
+}
+
+#[test]
+fn a_command_outlasts_a_kill_while_the_server_is_down() {
+    let mut scene = Scene::start();
+    scene.server.kill();
+    let response = scene.begin(&interaction(1, "mira", "roll", json!({"expr": "d6"})));
+    let outbox = scene.server.folder.path().join(format!("bot/sessions/{}/discord/1.json", scene.seat.id()));
+    eventually("the command is stored", || outbox.exists().then_some(()));
+    scene.restart(|command| command);
+    scene.server.restart();
+    let (reply, rolled) = (scene.content(response), rolls(&scene.seat));
+    assert_has(&reply, &[&link_to(&scene.seat, &rolled[0])]);
+    eventually("the outbox is empty", || (!outbox.exists()).then_some(()));
+    assert_eq!(rolled.len(), 1);
+}
+
+#[test]
+fn a_reply_that_discord_threw_away_is_posted_by_itself() {
+    let mut scene = Scene::start();
+    let lose = |scene: &Scene, id, channel: &str| {
+        let mut asked = interaction(id, "mira", "roll", json!({"expr": "d6"}));
+        (asked["token"], asked["channel_id"]) = ("a-dead-token".into(), channel.into());
+        scene.begin(&asked);
+    };
+    lose(&scene, 1, "645027906669510667");
+    let log = scene.server.folder.path().join("bot.log");
+    eventually("it is late", || std::fs::read_to_string(&log).unwrap().contains("too late").then_some(()));
+    let refusals = scene.discord.state().refusals;
+    scene.ask("bo", "roll", json!({"expr": "d8"}));
+    let (path, reply) = scene.posted();
+    assert_has(&(path + &reply), &["POST /webhooks/", &link_to(&scene.seat, &rolls(&scene.seat)[0])]);
+    assert_eq!(scene.discord.state().refusals, refusals);
+
+    let outbox = scene.server.folder.path().join(format!("bot/sessions/{}/discord/1.json", scene.seat.id()));
+    eventually("it is done", || (!outbox.exists()).then_some(()));
+    scene.restart(|command| command.env("DISCORD_BOT_TOKEN", "a-bot-token"));
+    lose(&scene, 2, "55");
+    let (path, reply) = scene.posted();
+    assert_has(
+        &(path + &reply),
+        &["POST /channels/55/messages", &link_to(&scene.seat, &rolls(&scene.seat)[2])],
+    );
+}
+
+#[test]
+fn setup_needs_only_the_bots_token() {
+    let mut scene = Scene::start();
+    scene.discord.state().is_new = true;
+    let command = |flags: &[&str]| {
+        let mut command = seatless_command("discord");
+        command.args(["--api", &scene.discord.url]).args(flags).current_dir(scene.server.folder.path());
+        command.env("DISCORD_BOT_TOKEN", "a-bot-token");
+        command
+    };
+    let said = must(&mut command(&["--setup", "--server", &scene.server.url]));
+    assert_has(
+        &said,
+        &["/reveal is registered", "to do    the application has no", "oauth2/authorize?client_id=7757"],
+    );
+    scene.bot = Bot::start(&mut command(&[]), &scene.server.folder.path().join("bot.log"));
+    let session = said.lines().next().unwrap().rsplit('/').next().unwrap();
+    assert_has(&scene.ask("mira", "roll", json!({"expr": "d6"})), &[session]);
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::forum::{RESTRICTED_CATEGORY, SECRET, Scene};
 use super::{assert_has, assert_opens_only_the_last_roll, link_to, outside_code, rolls, sha256};
-use crate::harness::{astragal, must};
+use crate::harness::{astragal, eventually, get, must};
 
 #[test]
 fn a_post_gets_one_reply_that_anyone_can_check() {
@@ -183,4 +183,65 @@ fn a_reply_in_a_private_session_opens_its_own_roll_and_no_other() {
     scene.restart(&["--poll", "0"]);
     scene.ask("mira", "[roll=Secret]d6[/roll]");
     assert_opens_only_the_last_roll(&scene.ask("mira", "[roll]d6[/roll]"), &scene.seat);
+}
+
+#[test]
+fn a_renamed_account_stays_one_person_and_its_old_name_starts_afresh() {
+    let scene = Scene::start();
+    // As a bot rolled before it gave accounts.
+    scene.seat.send(json!({"type": "roll", "expr": "1d1", "for": "Mira"})).ok();
+    assert_has(&scene.ask("mira", "[amend]+1 Bless[/amend] [roll]2d1[/roll]"), &["**2**", "Previous roll"]);
+    scene.forum.state().rename("mira", "mirabel");
+    assert_has(
+        &scene.ask("mira", "[amend]+1 mine[/amend] [roll]3d1[/roll]"),
+        &["**refused**", "No earlier roll"],
+    );
+    let reply = scene.ask("mirabel", "[amend]+5 Bless[/amend] [roll]4d1[/roll]");
+    assert_has(&reply, &["**7**", &link_to(&scene.seat, &rolls(&scene.seat)[1]), "Witnessed by nobody"]);
+
+    let page = get(reply.split(['(', ')']).find(|part| part.contains("/players/")).unwrap()).text;
+    assert_has(&page, &["mirabel", "3 rolls", "1d1", "2d1", "4d1"]);
+    assert!(!page.contains("3d1:"), "{page}");
+}
+
+#[test]
+fn a_post_that_only_discourse_edited_rolls_by_its_first_text() {
+    let mut scene = Scene::without_bot();
+    scene.restart(&["--poll", "1"]);
+    let raw = "[quote=\"bo\"]\nYour turn.\n[/quote]\n[roll]1d20[/roll]";
+    let edited = |editor: &str| {
+        let mut forum = scene.forum.state();
+        let post = forum.add("mira", raw, json!({}));
+        forum.cut_quote(&post, editor, "[roll]1d20[/roll]")
+    };
+    let post = edited("system");
+    assert_has(&scene.reply_to(&post), &["`1d20` → **"]);
+    let seed =
+        format!("astragal/discourse/v1\n{}\n{}\n{raw}", post["id"], post["created_at"].as_str().unwrap());
+    assert_eq!(rolls(&scene.seat)[0]["draw"]["client_seed"], sha256(&seed));
+    assert_has(&scene.reply_to(&edited("mira")), &["only a first version rolls"]);
+    scene.forum.state().hides_history = true;
+    assert_has(&scene.reply_to(&edited("system")), &["`1d20` → **"]);
+}
+
+#[test]
+fn a_secret_roll_goes_to_the_game_master_alone_who_can_reveal_it() {
+    let mut scene = Scene::start();
+    assert_has(&scene.ask("mira", "[secret]1d20[/secret]"), &["**refused**", "`--gm`"]);
+    scene.restart(&["--poll", "0", "--gm", "@Ana"]);
+    let reply = scene.ask("mira", "[macro=ear]1d99999[/macro] [secret=Listen]$ear[/secret]");
+    let message = eventually("the game master is told", || scene.forum.state().messages.pop());
+    let (sealed, told) = (rolls(&scene.seat).remove(0), message["raw"].as_str().unwrap());
+    assert_eq!((&message["target_recipients"], &sealed["command"]["for"]), (&json!("Ana"), &json!("mira")));
+    assert_has(&reply, &["**sealed**", &link_to(&scene.seat, &sealed)]);
+
+    scene.restart(&["--poll", "0", "--gm", "ana"]);
+    assert_has(&scene.ask("mira", "[reveal][/reveal]"), &["only the game master"]);
+    assert_has(&scene.ask("ana", "[reveal]2[/reveal] [reveal]999[/reveal]"), &["of event 2", "of event 999"]);
+    let shown = scene.ask("ana", &format!("[reveal]{}[/reveal]", sealed["seq"]));
+    let total = format!("**{}**", rolls(&scene.seat)[1]["roll"]["totals"][0]);
+    assert!(!reply.contains(&total), "{reply}");
+    [told, &shown].iter().for_each(|text| assert_has(text, &["Listen", "mira", &total]));
+    assert_has(&scene.ask("mira", "[amend]+2 Bless[/amend]"), &["amended by `+2`"]);
+    assert_has(&scene.ask("ana", "[reveal][/reveal]"), &["no secret roll is still closed"]);
 }

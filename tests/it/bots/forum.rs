@@ -1,6 +1,6 @@
 //! A mock of Discourse, and a bot at work on it.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -17,10 +17,17 @@ use crate::harness::{Server, Table, eventually, request};
 
 pub const SECRET: &str = "a webhook's secret";
 pub const RESTRICTED_CATEGORY: u64 = 9;
+/// Not even the bot may read it, or its one topic.
+pub const BARRED_CATEGORY: u64 = 10;
+pub const BARRED_TOPIC: u64 = 14;
+/// It is left out of the latest posts.
+pub const UNLISTED_TOPIC: u64 = 15;
 pub const CLOSED_TOPIC: u64 = 13;
 pub const API_KEY: &str = "an-api-key";
 /// Discourse's is 50.
 const PAGE: usize = 5;
+const REPLIES_PER_PAGE: usize = 20;
+const QUOTE_CUT: &str = "Automatically removed quote of whole previous post.";
 
 /// What goes wrong with an attempt to post.
 pub enum Trouble {
@@ -37,6 +44,16 @@ pub struct Forum {
     pub requires_login: bool,
     pub calls_while_limited: usize,
     pub closed_topic_reopened: bool,
+    pub hides_history: bool,
+    pub key_is_revoked: bool,
+    /// Private messages, as they were sent.
+    pub messages: Vec<Value>,
+    /// What goes wrong with the next reads.
+    pub read_troubles: VecDeque<Response>,
+    /// By post, who made each later version, and the text before it.
+    revisions: HashMap<u64, Vec<(String, Value)>>,
+    /// A name's place is its user's id.
+    users: Vec<String>,
     limited_until: Option<Instant>,
 }
 
@@ -44,8 +61,12 @@ impl Forum {
     /// Makes a post, with `fields` in place of the usual ones.
     pub fn add(&mut self, username: &str, raw: &str, fields: Value) -> Value {
         let (number, now) = (self.posts.len() + 1, format!("{:.3}", Timestamp::now()));
+        if !self.users.iter().any(|name| name == username) {
+            self.users.push(username.to_owned());
+        }
+        let user_id = self.users.iter().position(|name| name == username);
         let mut post = json!({
-            "id": 900 + number, "topic_id": 41, "post_number": number, "post_type": 1, "version": 1, "user_id": 8,
+            "id": 900 + number, "topic_id": 41, "post_number": number, "post_type": 1, "version": 1, "user_id": user_id,
             "username": username, "raw": raw, "cooked": "<p>…</p>", "reply_to_post_number": null, "created_at": now,
             "updated_at": now, "category_id": 6, "topic_title": "The Salt Road", "topic_archetype": "regular",
             "hidden": false, "deleted_at": null, "user_deleted": false,
@@ -61,10 +82,33 @@ impl Forum {
 
     /// An edit within the grace period leaves the version at 1.
     pub fn edit(&mut self, post: &Value, raw: &str, version: u32) -> Value {
+        if version > 1 {
+            let (editor, before) =
+                (post["username"].as_str().unwrap().to_owned(), self.stored(post)["raw"].clone());
+            self.revisions.entry(post["id"].as_u64().unwrap()).or_default().push((editor, before));
+        }
         let later = format!("{:.3}", Timestamp::now() + SignedDuration::from_secs(20));
         let stored = self.stored(post);
         (stored["raw"], stored["version"], stored["updated_at"]) = (raw.into(), version.into(), later.into());
         stored.clone()
+    }
+
+    /// An edit with Discourse's own reason for cutting a quote, which anyone can type.
+    pub fn cut_quote(&mut self, post: &Value, editor: &str, raw: &str) -> Value {
+        self.stored(post)["edit_reason"] = QUOTE_CUT.into();
+        self.edit(&json!({"id": post["id"], "username": editor}), raw, 2)
+    }
+
+    pub fn rename(&mut self, from: &str, to: &str) {
+        self.users.iter_mut().filter(|name| *name == from).for_each(|name| to.clone_into(name));
+        self.posts
+            .iter_mut()
+            .filter(|post| post["username"] == from)
+            .for_each(|post| post["username"] = to.into());
+    }
+
+    pub fn move_to(&mut self, post: &Value, category: u64) {
+        self.stored(post)["category_id"] = category.into();
     }
 
     pub fn delete(&mut self, post: &Value) -> Value {
@@ -80,10 +124,14 @@ impl Forum {
         self.posts.iter().filter(is_reply).cloned().collect()
     }
 
-    fn latest(&mut self, before: u64) -> Value {
+    fn latest(&mut self, before: u64, is_stranger: bool) -> Value {
         self.polls += usize::from(before == u64::MAX);
         let is_listed = |post: &&Value| {
-            post["post_type"] == 1 && post["topic_archetype"] == "regular" && post["deleted_at"].is_null()
+            post["post_type"] == 1
+                && post["topic_archetype"] == "regular"
+                && post["deleted_at"].is_null()
+                && post["topic_id"] != UNLISTED_TOPIC
+                && may_read(post["category_id"].as_u64(), is_stranger)
         };
         let listed =
             self.posts.iter().rev().filter(is_listed).filter(|post| post["id"].as_u64() < Some(before));
@@ -94,7 +142,12 @@ impl Forum {
 
     fn create(&mut self, body: Value) -> Response {
         let raw = body["raw"].as_str().unwrap().to_owned();
-        if body["topic_id"] == CLOSED_TOPIC && !self.closed_topic_reopened
+        if body["archetype"] == "private_message" {
+            self.messages.push(body);
+            return Response::Json(200, json!({"id": 1}));
+        }
+        if body["topic_id"] == BARRED_TOPIC
+            || body["topic_id"] == CLOSED_TOPIC && !self.closed_topic_reopened
             || !(20..=32_000).contains(&raw.chars().count())
         {
             return Response::Json(
@@ -116,6 +169,44 @@ impl Forum {
             }
         }
     }
+
+    /// `rest` follows `/posts/ID`, with `N` for its `number`.
+    fn show_post(&self, id: u64, rest: &str, number: u64, is_stranger: bool) -> Response {
+        let Some(post) = self.posts.iter().find(|post| post["id"] == id) else { return refused(404) };
+        let revision = |number: u64| self.revisions.get(&id)?.get(number.checked_sub(2)? as usize);
+        let mut shown = post.clone();
+        match rest {
+            _ if !post["deleted_at"].is_null() => return refused(404),
+            _ if !may_read(post["category_id"].as_u64(), is_stranger) => return refused(403),
+            "/replies.json" | "/replies.json?after=N" => {
+                let replies = self
+                    .replies_to(post)
+                    .into_iter()
+                    .filter(|reply| reply["post_number"].as_u64() > Some(number));
+                shown = replies.take(REPLIES_PER_PAGE).collect();
+            }
+            ".json" => {}
+            _ if self.hides_history => return refused(403),
+            ".json?version=N" => {
+                shown["raw"] = revision(number + 1).map_or(&post["raw"], |(_, raw)| raw).clone()
+            }
+            _ => match revision(number) {
+                Some((editor, _)) => {
+                    shown = json!({"post_id": id, "current_revision": number, "username": editor})
+                }
+                None => return refused(404),
+            },
+        }
+        Response::Json(200, shown)
+    }
+}
+
+fn may_read(category: Option<u64>, is_stranger: bool) -> bool {
+    category != Some(BARRED_CATEGORY) && !(is_stranger && category == Some(RESTRICTED_CATEGORY))
+}
+
+fn refused(status: u16) -> Response {
+    Response::Json(status, json!({"error_type": if status == 403 { "invalid_access" } else { "not_found" }}))
 }
 
 impl Service for Forum {
@@ -125,39 +216,53 @@ impl Service for Forum {
         if is_stranger && (self.requires_login || !call.line.starts_with("GET")) {
             return Response::Json(403, json!({"error_type": "not_logged_in"}));
         }
-        if !is_stranger && (call.headers["api-key"] != API_KEY || call.headers["api-username"] != "dicebot") {
+        if !is_stranger
+            && (self.key_is_revoked
+                || call.headers["api-key"] != API_KEY
+                || call.headers["api-username"] != "dicebot")
+        {
             return Response::Json(403, json!({"errors": ["The API username or key is invalid."]}));
         }
-        let number = call.line.split(['/', '.', '=']).find_map(|part| part.parse::<u64>().ok());
-        let route =
-            number.map_or_else(|| call.line.clone(), |number| call.line.replace(&number.to_string(), "N"));
+        if let Some(trouble) = self.read_troubles.pop_front_if(|_| call.line.starts_with("GET")) {
+            return trouble;
+        }
+        let parts = || {
+            call.line
+                .split_inclusive(['/', '.', '='])
+                .map(|part| part.split_at(part.trim_end_matches(['/', '.', '=']).len()))
+        };
+        let numbers: Vec<u64> = parts().filter_map(|(word, _)| word.parse().ok()).collect();
+        let route: String =
+            parts().flat_map(|(word, end)| [word.parse::<u64>().map_or(word, |_| "N"), end]).collect();
+        let number = numbers.first().copied();
+        if let Some(rest) = route.strip_prefix("GET /posts/N") {
+            return self.show_post(numbers[0], rest, numbers.get(1).copied().unwrap_or(0), is_stranger);
+        }
         let found = match route.as_str() {
             "POST /posts.json" => return self.create(call.body),
-            "GET /posts.json" | "GET /posts.json?before=N" => Some(self.latest(number.unwrap_or(u64::MAX))),
-            "GET /posts/N/replies.json" => {
-                let post = self
-                    .posts
-                    .iter()
-                    .find(|post| post["id"].as_u64() == number && post["deleted_at"].is_null());
-                post.map(|post| self.replies_to(post).into())
+            "GET /posts.json" | "GET /posts.json?before=N" => {
+                self.latest(number.unwrap_or(u64::MAX), is_stranger)
             }
-            "GET /c/N/show.json" if is_stranger && number == Some(RESTRICTED_CATEGORY) => None,
-            "GET /c/N/show.json" => Some(
-                json!({"category": {"id": number, "read_restricted": number == Some(RESTRICTED_CATEGORY)}}),
-            ),
+            "GET /c/N/show.json" if !may_read(number, is_stranger) => return refused(403),
+            "GET /c/N/show.json" => {
+                json!({"category": {"id": number, "read_restricted": number == Some(RESTRICTED_CATEGORY)}})
+            }
+            "GET /t/N.json" if number == Some(BARRED_TOPIC) => return refused(403),
             "GET /t/N.json" => {
                 let details = json!({"can_create_post": number != Some(CLOSED_TOPIC)});
-                Some(json!({"id": number, "archetype": "regular", "category_id": 6, "details": details}))
+                let posts = self.posts.iter().filter(|post| post["topic_id"].as_u64() == number);
+                let stream = json!({"stream": Value::from_iter(posts.map(|post| post["id"].clone()))});
+                json!({"id": number, "archetype": "regular", "category_id": 6, "details": details, "post_stream": stream})
+            }
+            "GET /u/ana.json" => {
+                json!({"user": {"username": "ana", "can_send_private_message_to_user": true}})
             }
             "GET /session/current.json" => {
-                Some(json!({"current_user": {"username": "DiceBot", "moderator": true}}))
+                json!({"current_user": {"username": "DiceBot", "moderator": true}})
             }
-            _ => None,
+            _ => return refused(404),
         };
-        found.map_or_else(
-            || Response::Json(404, json!({"error_type": "not_found"})),
-            |body| Response::Json(200, body),
-        )
+        Response::Json(200, found)
     }
 }
 
@@ -165,6 +270,7 @@ impl Service for Forum {
 pub struct Scene {
     pub bot: Option<Bot>,
     pub server: Server,
+    pub host: Table,
     pub seat: Table,
     pub forum: Mock<Forum>,
 }
@@ -172,7 +278,8 @@ pub struct Scene {
 impl Scene {
     pub fn without_bot() -> Self {
         let server = Server::start();
-        Self { bot: None, seat: server.table().join("dicebot"), server, forum: Mock::start(Forum::default()) }
+        let host = server.table();
+        Self { bot: None, seat: host.join("dicebot"), host, server, forum: Mock::start(Forum::default()) }
     }
 
     /// With a bot that does not poll.

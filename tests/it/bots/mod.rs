@@ -1,11 +1,13 @@
 //! The real bots, between a real server and a loopback mock of each service.
 
+mod audit;
 pub mod discord;
 mod discourse;
 pub mod forum;
 mod mock;
 mod outbox;
 mod setup;
+mod witnesses;
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
@@ -19,13 +21,17 @@ use crate::harness::{Table, astragal, get};
 
 /// `astragal bot SERVICE` in a seat, deaf to the developer's own accounts.
 fn bot_command(service: &str, seat: &Table) -> Command {
+    let mut command = seatless_command(service);
+    command.args(["--session", &seat.url]).env("ASTRAGAL_TOKEN", &seat.token);
+    command
+}
+
+fn seatless_command(service: &str) -> Command {
     let mut command = astragal();
     for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("DISCO")) {
         command.env_remove(name);
     }
-    command
-        .args(["bot", service, "--listen", "127.0.0.1:0", "--session", &seat.url])
-        .env("ASTRAGAL_TOKEN", &seat.token);
+    command.args(["bot", service, "--listen", "127.0.0.1:0"]);
     command
 }
 

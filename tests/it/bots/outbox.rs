@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use super::forum::{CLOSED_TOPIC, Scene, Trouble};
+use super::forum::{BARRED_CATEGORY, BARRED_TOPIC, CLOSED_TOPIC, RESTRICTED_CATEGORY, Scene, Trouble};
 use super::mock::Response;
 use super::{assert_has, link_to, rolls};
 use crate::harness::{eventually, run};
@@ -124,4 +124,37 @@ fn polling_is_enough_alone_and_catches_up() {
     assert_eq!(scene.settled_replies(), 4);
     let rolled: Vec<_> = rolls(&scene.seat).iter().map(|roll| roll["command"]["expr"].clone()).collect();
     assert_eq!(rolled, ["1d6", "1d8", "1d12"]);
+}
+
+#[test]
+fn a_post_that_the_bot_may_not_read_is_given_up_with_the_cause() {
+    let mut scene = Scene::without_bot();
+    scene.seat = scene.server.table_with(json!({"visibility": "private"})).join("dicebot");
+    scene.restart(&["--poll", "0"]);
+    scene.post("mira", "[roll]d6[/roll]", json!({"category_id": BARRED_CATEGORY, "topic_id": BARRED_TOPIC}));
+    scene.await_log("may not read category 10, so nothing was rolled");
+    assert_eq!((scene.settled_replies(), rolls(&scene.seat).len()), (0, 0));
+    // This topic was moved after its webhook was sent.
+    scene.post("mira", "[roll]d6[/roll]", json!({"topic_id": BARRED_TOPIC}));
+    scene.await_log("may not reply in topic 14");
+    assert_eq!(scene.settled_replies(), 0);
+
+    scene.forum.state().key_is_revoked = true;
+    let posts = [6, RESTRICTED_CATEGORY]
+        .map(|category| scene.post("mira", "[roll]d6[/roll]", json!({"category_id": category})));
+    scene.await_log("key is invalid");
+    scene.forum.state().key_is_revoked = false;
+    posts.iter().for_each(|post| _ = scene.reply_to(post));
+}
+
+#[test]
+fn the_bots_reply_is_found_behind_a_page_of_others() {
+    let scene = Scene::start();
+    scene.forum.state().troubles.push_back(Trouble::After(error_500()));
+    let post = scene.forum.state().add("mira", "[roll]d6[/roll]", json!({}));
+    (0..25).for_each(|_| {
+        _ = scene.forum.state().add("bo", "Well?", json!({"reply_to_post_number": post["post_number"]}))
+    });
+    scene.deliver("post_created", &post);
+    assert_eq!(scene.settled_replies(), 26);
 }

@@ -1,12 +1,12 @@
-//! The Discourse bot's config file, its `--check`, and its errors at the start.
+//! The Discourse bot's config file, its `--setup` and `--check`, and its errors at the start.
 
 use std::fs;
 
 use serde_json::json;
 
-use super::forum::{CLOSED_TOPIC, RESTRICTED_CATEGORY, Scene};
-use super::{assert_has, rolls};
-use crate::harness::{Table, must, run};
+use super::forum::{API_KEY, CLOSED_TOPIC, RESTRICTED_CATEGORY, Scene};
+use super::{assert_has, rolls, seatless_command};
+use crate::harness::{Server, Table, must, run};
 
 /// A session of its own, and its entry in the config file.
 fn entry(scene: &Scene, visibility: &str, settings: &str) -> (Table, String) {
@@ -126,4 +126,51 @@ fn a_bot_that_cannot_work_does_not_start() {
         let ran = run(&mut scene.command(&[&config(&scene, &text)]));
         assert!(ran.code == 2 && ran.stderr.contains(cause), "{ran:?}");
     }
+}
+
+#[test]
+fn setup_opens_a_session_once_and_the_bot_then_needs_no_token() {
+    let mut scene = Scene::without_bot();
+    scene.server = Server::with_flags(&["--public-url", "https://dice.example"]);
+    let (forum, data) = (scene.forum.url.clone(), scene.file("bot"));
+    let command = |flags: &[&str]| {
+        let mut command = seatless_command("discourse");
+        command
+            .args(["--forum", &forum, "--gm", "ana", "--data"])
+            .arg(&data)
+            .args(flags)
+            .env("DISCOURSE_API_KEY", API_KEY);
+        command
+    };
+    assert_has(&run(&mut command(&[])).stderr, &["run with --setup first"]);
+    let mut setup = command(&["--setup", "--server", &scene.server.url, "--name", "The Salt Road"]);
+    assert_has(&run(&mut setup).stderr, &["set ASTRAGAL_CREATION_TOKEN"]);
+    let said = must(setup.env("ASTRAGAL_CREATION_TOKEN", scene.server.token("create")));
+    assert_has(
+        &said,
+        &["\"The Salt Road\", as \"dicebot\"", "secret rolls go to ana", "What is left to do", "--gm ana"],
+    );
+    assert_eq!(must(&mut setup), said);
+    for name in ["host.token", "bot.token", "webhook.secret"] {
+        let path = data.join(format!("discourse-{name}"));
+        assert!(!said.contains(fs::read_to_string(&path).unwrap().trim()));
+        #[cfg(unix)]
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o077, 0);
+    }
+
+    scene.restart_as(&mut command(&["--poll", "1"]));
+    let post = scene.forum.state().add("mira", "[roll]1d6[/roll]", json!({}));
+    assert_has(&scene.reply_to(&post), &["https://dice.example/sessions/"]);
+    assert_has(&must(&mut command(&["--audit"])), &["agree on 1 roll", "(pinned)"]);
+}
+
+#[test]
+fn setup_seats_the_bot_in_a_session_that_exists() {
+    let mut scene = Scene::without_bot();
+    scene.seat = scene.server.table().join("bo");
+    assert_has(&run(&mut scene.command(&["--setup"])).stderr, &["only the host's token"]);
+    let said = must(
+        scene.command(&["--setup"]).env("ASTRAGAL_TOKEN", scene.seat.created["token"].as_str().unwrap()),
+    );
+    assert_has(&said, &[&scene.seat.url, "as \"dicebot\""]);
 }

@@ -1,9 +1,11 @@
 //! What the page of a roll or an amendment shows.
 
+use std::borrow::Cow;
+
 use askama::Template;
 
 use super::dice::{Set, amended_total, results_of};
-use super::rolls::{neighbours, seem_one_person};
+use super::rolls::{neighbours, origin_of, seem_one_person};
 use crate::api::{Problem, one_line, shortened};
 use crate::dice::Rounding;
 use crate::games::table::{Command, Outcome, Table};
@@ -20,6 +22,8 @@ struct RollPage<'a> {
     command: &'a Command,
     caption: Caption<'a>,
     neighbours: Vec<Event>,
+    /// The roll that says whom this event is for.
+    origin: Cow<'a, Event>,
 }
 
 pub fn parts(page: &EventPage, history: Option<&History>) -> Result<GameParts, Problem> {
@@ -29,7 +33,8 @@ pub fn parts(page: &EventPage, history: Option<&History>) -> Result<GameParts, P
         return Ok(GameParts::default());
     };
     let neighbours = history.map(|history| neighbours(history, page.event)).transpose()?.unwrap_or_default();
-    let roll = RollPage { page, command, caption: command.caption().unwrap_or_default(), neighbours };
+    let origin = history.map_or(Ok(Cow::Borrowed(page.event)), |history| origin_of(history, page.event))?;
+    let roll = RollPage { page, command, caption: command.caption().unwrap_or_default(), neighbours, origin };
     Ok(GameParts {
         title: roll.title(),
         headline: Some(roll.as_headline().to_string()),
@@ -42,7 +47,20 @@ pub fn parts(page: &EventPage, history: Option<&History>) -> Result<GameParts, P
 impl RollPage<'_> {
     /// Whom the roll belongs to.
     fn person(&self) -> String {
-        self.caption.for_whom.map_or_else(|| self.page.actor(), one_line)
+        self.whose().for_whom.map_or_else(|| self.page.actor(), one_line)
+    }
+
+    fn whose(&self) -> Caption<'_> {
+        self.origin.caption().unwrap_or_default()
+    }
+
+    fn person_link(&self) -> String {
+        let Caption { for_whom, account, .. } = self.whose();
+        let mut query =
+            form_urlencoded::Serializer::new(self.page.query().trim_start_matches('?').to_owned());
+        query
+            .extend_pairs(account.map(|account| ("account", account)).or(for_whom.map(|name| ("for", name))));
+        format!("/sessions/{}/players/{}?{}", self.page.session, self.page.event.actor, query.finish())
     }
 
     fn title(&self) -> Option<String> {
@@ -93,7 +111,7 @@ impl RollPage<'_> {
     fn other_person(&self, event: &Event) -> Option<String> {
         let other = event.caption().unwrap_or_default();
         // A reveal does not repeat whom its seal was for.
-        let is_other = event.sequel().is_none() && !seem_one_person(&self.caption, &other);
+        let is_other = event.sequel().is_none() && !seem_one_person(&self.whose(), &other);
         is_other.then(|| other.for_whom.map_or_else(|| self.page.actor(), one_line))
     }
 

@@ -10,7 +10,7 @@ use crate::api::{Problem, one_line, shortened};
 use crate::games::table::{Command, Outcome, Table};
 use crate::kernel::audit::story::{self, count};
 use crate::kernel::audit::{DieReport, Faces, Fit, roll_of};
-use crate::kernel::game::{Actor, Sequel};
+use crate::kernel::game::{Actor, Names, Sequel};
 use crate::kernel::people::Person;
 use crate::kernel::{Event, Listed, SessionId, Visibility};
 use crate::server::pages::faces::{self, Chart};
@@ -68,6 +68,9 @@ struct Row {
     dice: Option<String>,
     is_unrevealed: bool,
     post: Option<String>,
+    /// None if it drew nothing.
+    witnesses: Option<String>,
+    is_missed: bool,
     /// Its reveal and its amendments, each with its event.
     sequels: Vec<(u64, String)>,
 }
@@ -96,7 +99,7 @@ pub fn page(
     names.dedup();
 
     let from = from.unwrap_or(0).min(history.size);
-    let found = Found::search(table, history, &whose, from)?;
+    let found = Found::search(table, history, &roster.names(), &whose, from)?;
     // Otherwise anyone could make this server show any words as a heading.
     if found.rows.is_empty() && asked.is_some() && found.next.is_none() && from == 0 {
         return Err(Problem::new(404, "no_person", "this player has sent no roll for that person"));
@@ -122,7 +125,13 @@ pub fn page(
 }
 
 impl Found {
-    fn search(table: &Table, history: &History, whose: &Whose, from: u64) -> Result<Self, Problem> {
+    fn search(
+        table: &Table,
+        history: &History,
+        names: &Names,
+        whose: &Whose,
+        from: u64,
+    ) -> Result<Self, Problem> {
         let (mut found, end) = (Self::default(), history.size.min(from + History::MAX_SEARCHED));
         // The row of each roll and each reveal, by seq.
         let mut rows = BTreeMap::new();
@@ -144,7 +153,7 @@ impl Found {
                     continue;
                 }
                 None => {
-                    found.rows.push(Row::new(&event, table.seals.contains_key(&event.seq)));
+                    found.rows.push(Row::new(&event, names, table.seals.contains_key(&event.seq)));
                     found.rows.len() - 1
                 }
             };
@@ -158,12 +167,24 @@ impl Found {
 }
 
 impl Row {
-    fn new(event: &Event, is_unrevealed: bool) -> Self {
+    fn new(event: &Event, names: &Names, is_unrevealed: bool) -> Self {
         // The rules refuse any other address too, but a link must not rest on what a store holds.
         let is_web = |source: &&str| source.starts_with("https://") || source.starts_with("http://");
         let post = event.caption().and_then(|caption| caption.source).filter(is_web).map(str::to_owned);
         let (seq, time) = (event.seq, time_of(event));
-        Self { seq, time, label: None, dice: None, is_unrevealed, post, sequels: Vec::new() }
+        let witnesses = story::witnesses(event, names).map(|words| one_line(&words));
+        let is_missed = event.witnessed().is_some_and(|witnessed| !witnessed.missed.is_empty());
+        Self {
+            seq,
+            time,
+            label: None,
+            dice: None,
+            is_unrevealed,
+            post,
+            witnesses,
+            is_missed,
+            sequels: Vec::new(),
+        }
     }
 
     /// Adds what the roll itself says, or its reveal, or an amendment.

@@ -158,7 +158,7 @@ pub fn seem_one_person(one: &Caption, other: &Caption) -> bool {
 }
 
 /// The roll that says whom an event is for: itself, or the one that it reveals or amends.
-fn origin_of<'a>(history: &History, event: &'a Event) -> Result<Cow<'a, Event>, Problem> {
+pub fn origin_of<'a>(history: &History, event: &'a Event) -> Result<Cow<'a, Event>, Problem> {
     let mut origin = Cow::Borrowed(event);
     while let Some(Sequel::Reveals(seq) | Sequel::Amends(seq)) = origin.sequel() {
         origin = Cow::Owned(history.event(seq)?.0);

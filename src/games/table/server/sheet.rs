@@ -62,7 +62,7 @@ impl Sheet {
         let post = drawn.caption().and_then(|caption| caption.source).unwrap_or_default();
         let place = [event.seq.to_string(), time_of(event).replace(" UTC", "")];
         let about = [&person, &sender, caption.label.unwrap_or_default(), canonical].map(inert);
-        let proof = ["", post].map(inert);
+        let proof = [&witnesses_of(drawn, names), post].map(inert);
 
         let mut builder = WriterBuilder::new();
         builder.quote_style(QuoteStyle::Necessary).terminator(Terminator::CRLF).buffer_capacity(256);
@@ -84,6 +84,15 @@ impl Sheet {
             Person::Account(account) => people.title_of(roll.actor, &account).unwrap_or(name),
             _ => self.spellings.entry(name.to_lowercase()).or_insert(name).clone(),
         })
+    }
+}
+
+/// Empty if nobody witnessed the draw, and nobody missed it.
+fn witnesses_of(drawn: &Event, names: &Names) -> String {
+    let words = story::witnesses(drawn, names).unwrap_or_default();
+    match words.strip_prefix("witnessed by ") {
+        Some("nobody") => String::new(),
+        witnesses => witnesses.unwrap_or(&words).to_owned(),
     }
 }
 

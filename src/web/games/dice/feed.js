@@ -1,8 +1,10 @@
 // The table's rolls, newest first: the latest at once, new ones as they fall, and older ones when asked for.
 
-import { Problem, backOff } from "../../lib/api.js";
+import { Problem, backOff, open } from "../../lib/api.js";
 import { tone } from "../../lib/audio.js";
 import { el, fill } from "../../lib/dom.js";
+import { download } from "../../lib/share.js";
+import { showProblem } from "../../lib/toast.js";
 import { Card } from "./card.js";
 import { ROLLS, sentenceOf } from "./telling.js";
 
@@ -40,7 +42,8 @@ export class Feed {
     this.#unread = table.info.size;
     this.#older = table.info.size - 1;
     const title = el("h2", { class: "unseen" }, "Rolls");
-    this.element = el("section", { class: "feed felt", tabindex: 0, "aria-label": "Rolls" }, title, this.#list, this.#end, this.#voice);
+    const sheet = el("button", { class: "small sheet", onclick: () => this.#saveSheet().catch(showProblem) }, "Download as CSV");
+    this.element = el("section", { class: "feed felt", tabindex: 0, "aria-label": "Rolls" }, title, this.#list, this.#end, sheet, this.#voice);
     this.#loadOlder();
   }
 
@@ -54,6 +57,13 @@ export class Feed {
   /** Offers only the actions that the player still has. */
   refresh() {
     for (const seq of this.#cards.keys()) this.#update(seq);
+  }
+
+  /** Every die that was thrown here, however long the file takes to come. */
+  async #saveSheet() {
+    const { id, token } = this.#table;
+    const response = await open(`/v1/sessions/${id}/rolls.csv`, { token, signal: new AbortController().signal });
+    download(`astragal-${id}.csv`, await response.blob());
   }
 
   /** A live event has only the faces, so each die's fate is fetched. */
