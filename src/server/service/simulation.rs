@@ -1,5 +1,5 @@
 //! A whole service in one thread, driven by one seed: random players, a failing store, wrong clocks, crashes and
-//! a rival node.
+//! a rival node. An odd seed also has witnesses.
 //!
 //! `ASTRAGAL_SIMULATION_SEEDS=100..200` chooses the seeds, and a failure prints its own.
 
@@ -12,10 +12,13 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use super::batch::{Answer, Job};
+use super::Metrics;
+use super::batch::{Answer, Job, Verdict};
 use super::clock::Moment;
 use super::loaded::Loaded;
+use super::witnesses::simulated::SimulatedWitness;
 use crate::api::Join;
+use crate::careful::SessionKey;
 use crate::kernel::audit::{Audit, Auditor, Evidence};
 use crate::kernel::game::{Actor, Game, HOST, Viewer};
 use crate::kernel::testing::{OPENED_AT, opening};
@@ -45,6 +48,9 @@ struct Simulation {
     store: Arc<MemoryStore>,
     /// Each is one process. A crash loses it.
     nodes: [Option<Loaded>; 2],
+    /// One for each player, or none.
+    witnesses: Vec<SimulatedWitness>,
+    metrics: Metrics,
     /// The requests that got no answer, and all that were ever sent.
     unanswered: Vec<Request>,
     sent: Vec<Request>,
@@ -70,7 +76,11 @@ impl Simulation {
         }
         store.commit(&[loaded.stage().unwrap().0]).remove(0).unwrap();
         let (unanswered, sent, shown, links, keys, audit, met) = Default::default();
+        let session = SessionKey { key: key.verifier().clone(), session: ID };
+        let players = (1..=PLAYERS).filter(|_| seed % 2 == 1);
         Self {
+            witnesses: players.map(|player| SimulatedWitness::new(session.clone(), player)).collect(),
+            metrics: Metrics::new(),
             random,
             now,
             key,
@@ -103,7 +113,11 @@ impl Simulation {
             _ => {}
         }
         let place = usize::from(self.random.random_ratio(1, 8));
-        let node = self.nodes[place].take().unwrap_or_else(|| self.start_node());
+        let mut node = self.nodes[place].take().unwrap_or_else(|| self.start_node());
+        let store: Arc<dyn Store> = self.store.clone();
+        for witness in &mut self.witnesses {
+            witness.act((place, &mut node), &store, self.now.uptime, &mut self.random, &mut self.met);
+        }
         let mut requests = std::mem::take(&mut self.unanswered);
         requests
             .extend(self.sent.choose(&mut self.random).filter(|_| self.random.random_ratio(1, 4)).cloned());
@@ -133,8 +147,12 @@ impl Simulation {
     /// Decides, stores and answers, as a session's task does. A node whose write fails is gone.
     fn serve(&mut self, mut node: Loaded, requests: &[Request]) -> Option<Loaded> {
         let store: Arc<dyn Store> = self.store.clone();
+        node.forget_settled();
         node.clock.read(node.author.session(), self.now);
-        node.clock.run(&mut node.author, true, &[]);
+        node.hear_witnesses(self.now.uptime);
+        if node.session().pledge().is_none() {
+            node.clock.run(&mut node.author, true, node.witnessing.present());
+        }
         let job = |Request { actor, key, command }: &Request| {
             let submission = Submission::parse(command.to_string().as_bytes(), Some(key), None).unwrap();
             Job::Command { token: node.author.secrets().token(*actor), submission }
@@ -149,11 +167,16 @@ impl Simulation {
                 self.met.extend(stored.is_err().then_some("a failed write"));
                 // A crash can also come between the write and the answers.
                 stored.ok().filter(|()| self.random.random_ratio(19, 20))?;
-                Some(node.confirm(staged))
+                Some(Arc::new(node.confirm(staged)))
             }
         };
+        node.tell_witnesses(durable.as_ref(), self.now.uptime, &self.metrics);
         for (request, verdict) in requests.iter().zip(verdicts) {
-            match verdict.map(|verdict| node.answer(verdict, durable.as_ref(), &store)) {
+            if let Ok(Verdict::Waits(_)) = verdict {
+                self.unanswered.push(request.clone());
+                continue;
+            }
+            match verdict.map(|verdict| node.answer(verdict, durable.as_deref(), &store)) {
                 Ok(Answer::Logged { evidence, .. }) => self.acknowledge(request, evidence),
                 Ok(Answer::Repeated { seq, mut history, .. }) => {
                     self.met.insert("a retry that was recognised");
@@ -161,7 +184,12 @@ impl Simulation {
                 }
                 Ok(_) => unreachable!("nobody joins or asks for a dry run"),
                 Err(problem) => {
-                    assert!(problem.status < 500 && !self.keys.contains_key(&request.key), "{problem}")
+                    let is_away = problem.code == "witness_away";
+                    self.met.extend(is_away.then_some("a witness that is away"));
+                    assert!(
+                        (problem.status < 500 || is_away) && !self.keys.contains_key(&request.key),
+                        "{problem}"
+                    )
                 }
             }
         }
@@ -192,6 +220,10 @@ impl Simulation {
                 "two events had one link"
             );
         }
+        self.met.extend(event.witnessed().map(|witnessed| match witnessed.missed.is_empty() {
+            true => "a witnessed draw",
+            false => "a missed draw",
+        }));
         self.met.insert(match event.command {
             Command::Dice(_) => "a roll",
             Command::Factory(_) if event.tick > 0 => "a running factory",
@@ -209,7 +241,18 @@ impl Simulation {
     }
 
     fn new_request(&mut self, node: &Loaded) -> Request {
-        let (actor, mut command) = random_command(&mut self.random, node);
+        let (mut actor, mut command) = random_command(&mut self.random, node);
+        if let Some(own) = self.witnesses.get(actor as usize - 1) {
+            match self.random.random_range(0..30) {
+                0 => {
+                    let keys = self.witnesses.iter().filter(|_| self.random.random_ratio(1, 3));
+                    let keys: Vec<_> = keys.map(SimulatedWitness::key).collect();
+                    (actor, command) = (HOST, json!({"type": "require_witnesses", "keys": keys}));
+                }
+                1..12 => command["witness"] = json!(own.key()),
+                _ => {}
+            }
+        }
         command["client_seed"] = self.random.random::<u32>().to_string().into();
         self.sent.push(Request { actor, key: format!("key-{}", self.sent.len()), command });
         self.sent[self.sent.len() - 1].clone()
@@ -292,15 +335,25 @@ fn run(seed: u64) -> (Vec<Vec<u8>>, BTreeSet<&'static str>) {
 #[test]
 fn nothing_acknowledged_is_lost_and_the_audit_gives_the_live_state() {
     let chosen = std::env::var("ASTRAGAL_SIMULATION_SEEDS").ok();
-    let seeds = chosen.as_deref().map_or(0..4, |seeds| match seeds.split_once("..") {
+    let seeds = chosen.as_deref().map_or(0..6, |seeds| match seeds.split_once("..") {
         Some((first, end)) => first.parse().unwrap()..end.parse().unwrap(),
         None => seeds.parse().map(|seed| seed..seed + 1).unwrap(),
     });
     let met: BTreeSet<_> = seeds.flat_map(|seed| run(seed).1).collect();
     let games = ["a roll", "a running factory", "a spell", "a time-out"];
     let troubles = ["a failed write", "a retry that was recognised", "a start from a snapshot"];
+    let witnesses = [
+        "a witnessed draw",
+        "a missed draw",
+        "a witness that is away",
+        "a witness that is told of a miss",
+        "a witness that sees its share used",
+        "news from the latest writes",
+        "news from the store",
+    ];
     assert!(
-        chosen.is_some() || games.iter().chain(&troubles).all(|wanted| met.contains(wanted)),
+        chosen.is_some()
+            || games.iter().chain(&troubles).chain(&witnesses).all(|wanted| met.contains(wanted)),
         "met only {met:?}"
     );
 }

@@ -16,6 +16,48 @@ fn as_player(seat: &Table, arguments: &[&str]) -> std::process::Command {
 }
 
 #[test]
+fn send_roll_and_seal_wait_for_an_absent_witness() {
+    let server = Server::start();
+    let host = server.table();
+    let mut witness = WitnessProgram::required(&host, &host);
+    witness.kill();
+    eventually("it is away", || host.present().is_empty().then_some(()));
+    let gave_up = run(&mut as_player(&host, &["roll", "1d20", "--session", &host.url, "--wait", "0"]));
+    assert!(gave_up.code == 2 && gave_up.stderr.contains("witness_away"), "{gave_up:?}");
+    assert!(!gave_up.stderr.contains("may have been logged"), "{gave_up:?}");
+
+    let secret = server.folder.path().join("guard.seal");
+    let secret = secret.to_str().unwrap();
+    let commands: [&[&str]; 3] = [
+        &["send", &host.url, r#"{"type":"roll","expr":"1d20"}"#],
+        &["roll", "1d20", "--session", &host.url],
+        &["seal", "1d100000", "--session", &host.url, "--secret", secret],
+    ];
+    let seats = ["bo", "cy", "di"].map(|name| host.join(name));
+    let waiting = seats.iter().zip(commands).map(|(seat, arguments)| {
+        let mut child =
+            as_player(seat, arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut note = String::new();
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut note).unwrap();
+        assert!(note.contains(&format!("waiting for the witness {}", witness.key)), "{note}");
+        child
+    });
+    let waiting: Vec<_> = waiting.collect();
+    witness.restart(&[&host], &[]);
+    let outputs: Vec<_> = waiting.into_iter().map(|child| child.wait_with_output().unwrap()).collect();
+    for output in &outputs {
+        let notes = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && notes.contains("witnessed by"), "{output:?}");
+    }
+    assert_witnessed(&serde_json::from_slice(&outputs[0].stdout).unwrap(), &[&witness.key], &[]);
+
+    let total = String::from_utf8_lossy(&outputs[2].stdout).split_whitespace().last().unwrap().to_owned();
+    let revealed = must(&mut as_player(&seats[2], &["reveal", secret]));
+    assert!(revealed.contains(&format!("= {total}")), "the roller saw {total}, and the others {revealed}");
+    assert_audits(&host);
+}
+
+#[test]
 fn it_keeps_its_key_serves_several_sessions_and_ends_with_them() {
     let server = Server::start();
     let tables = [server.table(), server.table_with(json!({"visibility": "private"}))];

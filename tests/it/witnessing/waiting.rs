@@ -119,3 +119,25 @@ fn closing_the_session_settles_its_pledge() {
     assert_witnessed(&receipt, &[], &[&witness.key]);
     assert_audits(&host);
 }
+
+#[test]
+fn a_turns_clock_waits_for_a_required_witness_and_the_servers_own_draws_have_it() {
+    let server = Server::start();
+    let host = server.table();
+    let mut witness = WitnessProgram::required(&host, &host);
+    host.send(json!({"type": "start_fight", "seats": [1, 0], "monsters": [{"monster": 1, "team": 1}], "turn_seconds": 5})).ok();
+    assert_witnessed(&host.send(json!({"type": "join_fight"})).ok(), &[&witness.key], &[]);
+    witness.kill();
+    eventually("the deadline is gone", || {
+        host.get("/arena").ok()["fight"]["deadline"].is_null().then_some(())
+    });
+
+    let size = host.size();
+    witness.restart(&[&host], &[]);
+    let mut events = host.feed(&format!("/events?from={size}"));
+    let timed_out = events.find(|event| event["command"]["type"] == "turn_timeout").unwrap();
+    assert_witnessed(&timed_out, &[&witness.key], &[]);
+    witness.kill();
+    eventually("it is away", || host.present().is_empty().then_some(()));
+    assert_audits(&host);
+}

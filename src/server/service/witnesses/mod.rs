@@ -90,3 +90,6 @@ impl Loaded {
         }
     }
 }
+
+#[cfg(test)]
+pub mod simulated;
