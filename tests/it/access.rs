@@ -44,6 +44,8 @@ pub fn try_route(table: &Table, method: &str, path: &str, bearer: Option<&str>) 
     let body = match path {
         "/players" => json!({"name": "eve", "invite": "invite_00"}),
         "/commands" => json!({"type": "roll", "expr": "1d6"}),
+        "/presence" => json!({"visit": 0, "place": "dice"}),
+        "/qr" => json!({"link": "http://dice.example"}),
         "/witnesses" => json!({"challenge": ZEROS[..32], "key": ZEROS, "signature": signature, "size": 0}),
         _ if path.starts_with("/witnesses/answers") => {
             json!({"pledge": 0, "key": ZEROS, "lost": 0, "signature": signature, "proofs": []})
@@ -72,8 +74,8 @@ fn a_stranger_reads_an_unlisted_session_but_no_route_lets_one_write() {
     let server = Server::start();
     let host = server.table();
     let (strangers, size) = (strangers(&server, &host), host.size());
-    // The factory's streams have no end to wait for.
-    let streams = ["/factory/frames", "/factory/overview"];
+    // These streams have no end to wait for.
+    let streams = ["/factory/frames", "/factory/overview", "/match/live"];
     for (method, path, operation) in session_routes(&server)
         .into_iter()
         .filter(|route| !streams.iter().any(|stream| route.1.starts_with(stream)))
@@ -85,6 +87,7 @@ fn a_stranger_reads_an_unlisted_session_but_no_route_lets_one_write() {
                 (path, _) if path.starts_with("/witnesses/answers") => {
                     drop(reply.refused(409, "no_challenge"))
                 }
+                ("/qr", _) => drop(reply.ok()),
                 (_, true) => drop(reply.refused(401, "unauthorized")),
                 _ => assert!(method == "GET" && reply.status == host.get(&path).status, "{method} {path}"),
             }

@@ -6,7 +6,9 @@ use std::process::{Child, Command};
 use serde_json::json;
 
 use super::{nodes, seats};
-use crate::harness::{Crowd, Postgres, Server, eventually, free_port, get, post, request};
+use crate::harness::{
+    Crowd, Postgres, Server, WitnessProgram, eventually, free_port, get, keys_in, post, request,
+};
 
 #[test]
 #[ignore = "needs PostgreSQL"]
@@ -165,4 +167,25 @@ fn nginx_keeps_a_session_on_one_node_until_that_node_dies() {
     nodes.iter_mut().find(|node| rolls(node) == 12.0).expect("one node has had every roll").kill();
     let answer = || Some(table.send_once("after", Crowd::roll(0))).filter(|reply| reply.status == 200);
     assert_eq!(eventually("another node answers", answer).json["event"]["seq"], 15);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL and nginx"]
+fn behind_nginx_a_witness_follows_its_session_to_another_node() {
+    let (database, port) = (Postgres::alone(), free_port());
+    let mut nodes = nodes(&[&database]);
+    let (_nginx, url) = (Nginx::before(&nodes, port), format!("http://127.0.0.1:{port}"));
+    eventually("nginx answers", || request("GET", &format!("{url}/healthz"), &[], b"").ok());
+    let table = nodes[0].table().at(&url);
+    let mut witness = WitnessProgram::required(&table, &table);
+    assert_eq!(keys_in(&table.roll("1d6")["witnessed"]["by"]), [witness.key.clone()]);
+
+    nodes.iter_mut().find(|node| node.metric("astragal_witnesses_connected") == 1.0).unwrap().kill();
+    let answer = || Some(table.send_once("after", Crowd::roll(0))).filter(|reply| reply.status == 200);
+    assert_eq!(
+        keys_in(&eventually("another node answers", answer).json["witnessed"]["by"]),
+        [witness.key.clone()]
+    );
+    witness.kill();
+    eventually("nginx passes the closing on", || table.present().is_empty().then_some(()));
 }
