@@ -1,4 +1,4 @@
-//! The monitoring in `deploy/` names only metrics that the server has.
+//! The files in `deploy/` agree with the server.
 
 use crate::harness::{Server, get};
 
@@ -17,4 +17,10 @@ fn every_metric_that_the_alerts_and_the_dashboard_name_exists() {
             assert!(names(&served).contains(&name), "{name} is not served");
         }
     }
+}
+
+#[test]
+fn caddy_is_left_to_close_a_stream_whose_client_has_gone() {
+    let mut settings = include_str!("../../deploy/Caddyfile").lines().map(str::trim);
+    assert!(!settings.any(|setting| setting.starts_with("flush_interval")));
 }
