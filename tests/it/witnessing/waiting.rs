@@ -125,7 +125,12 @@ fn a_turns_clock_waits_for_a_required_witness_and_the_servers_own_draws_have_it(
     let server = Server::start();
     let host = server.table();
     let mut witness = WitnessProgram::required(&host, &host);
-    host.send(json!({"type": "start_fight", "seats": [1, 0], "monsters": [{"monster": 1, "team": 1}], "turn_seconds": 5})).ok();
+    // The monster starts within reach, so its turn draws.
+    host.send(json!({
+        "type": "start_fight", "seats": [1, 0], "monsters": [{"monster": 1, "team": 1}], "turn_seconds": 5,
+        "map": ["....", ".01.", "...."],
+    }))
+    .ok();
     assert_witnessed(&host.send(json!({"type": "join_fight"})).ok(), &[&witness.key], &[]);
     witness.kill();
     eventually("the deadline is gone", || {
