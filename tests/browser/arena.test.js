@@ -202,7 +202,8 @@ test("a player on another tab is called to a lobby and to their turn, and one wh
   await isCalled("Your turn");
 
   for (const seat of [bo, cy]) await seat.send({ type: "surrender" });
-  await page.getByText("Ana won fight 1.").waitFor({ state: "attached" });
+  await button(page, /^Chat/).click();
+  await page.getByText("Ana won fight 1.").waitFor();
   await page.getByRole("link", { name: /^Arena/ }).click();
   await button(page, "Look back").click();
   await result(page).getByRole("heading", { name: "Defeat" }).waitFor();
@@ -247,7 +248,7 @@ test("the history slider shows the fight as it was", async () => {
   const page = await site.open(ana, "history");
   const picture = () => page.getByRole("img", { name: "The arena at the chosen event" }).evaluate((canvas) => canvas.toDataURL());
   const slider = page.getByRole("slider");
-  await button(page, "Arena").click();
+  await button(page, /^Arena$/).click();
   await prompt(page, "Ana is playing, with 3 AP").waitFor();
   assert.match(String(await orderOf(page)), new RegExp(`Bo▲ ${(await fightOf(ana)).fighters[1].hp} of 440`));
   const wounded = await picture();

@@ -55,7 +55,7 @@ export function spellSign(card) {
 /** @param {Card} card */
 export function spellCard(card) {
   const { ap, range, area, duration, min, max, critical_chance, critical_multiplier } = card;
-  const terms = [`${ap} AP`, range ? `range ${range}` : "self", area > 0 && `area ${area}`, duration > 0 && `cooldown ${duration}`];
+  const terms = [`${ap} AP`, range ? `range ${range}` : "self", area > 0 && `area ${area}`, duration > 0 && `cooldown\u00a0${duration}`];
   const roll = min === max ? String(min) : `${min}–${max}`;
   const lines = [
     max > 0 && el("b", {}, card.type === HEALING ? `Heals ${roll}` : `${roll} ${ELEMENTS[card.element].name} damage`),

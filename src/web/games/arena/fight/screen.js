@@ -204,7 +204,7 @@ export class FightScreen {
     this.board.show(fight);
     refill(this.#order, () => turnOrder(fight, (fighter) => this.lookAt(fighter)));
     const current = this.#order.querySelector("[aria-current]");
-    if (current instanceof HTMLElement) current.parentElement?.scrollTo(current.offsetLeft - current.offsetWidth / 2, 0);
+    if (current instanceof HTMLElement) current.parentElement?.scrollTo(current.offsetLeft - current.offsetWidth / 2, current.offsetTop);
     if (mine) this.#hotbar?.showVitals(mine, mine.id === fight.active);
     if (this.#hotbar) this.#hotbar.element.hidden = !mine?.alive || this.#isCutShort || (fight.result !== null && !this.#isPlaying);
     this.#showAim();

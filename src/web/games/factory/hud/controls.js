@@ -10,6 +10,8 @@ import { isAffordable } from "./upgrades.js";
 
 /** @import {Game} from "../screen.js" */
 
+/** A finger brings up no tooltip, so on a phone each icon has a short word under it. @type {Record<string, string>} */
+const CAPTIONS = { go_to_hub: "Hub", upgrades: "Shop", statistics: "Stats", blueprints: "Library" };
 const ADVANCES = /** @type {const} */ ([[1, "1 s"], [10, "10 s"], [60, "1 min"]]);
 
 /** @param {Game} game */
@@ -17,6 +19,7 @@ export function controls(game) {
   const { feed, builder } = game;
   const button = (/** @type {Parameters<typeof icon>[0]} */ action, /** @type {string} */ name) => {
     const made = el("button", { class: "quiet", "data-action": action, "aria-label": name, onclick: game.actions[action] }, icon(action));
+    made.dataset.caption = CAPTIONS[action] ?? name;
     const title = () => (action in keys.actions ? `${name} (${keys.label(action)})` : name);
     return watch(made, title, (text) => (made.title = text));
   };

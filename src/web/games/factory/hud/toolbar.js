@@ -24,7 +24,8 @@ export const slotOf = (tool) => (tool === "tunnel_out" ? "tunnel_in" : tool);
 export function toolbar(game) {
   const machines = SLOTS.map(({ kind, action }) => {
     const { name, does, chapter } = KINDS[kind];
-    const button = toolButton(game, kind, name, [kindPicture(kind), icon("lock"), keyCap(action)]);
+    const key = Object.assign(keyCap(action), { ariaHidden: "true" });
+    const button = toolButton(game, kind, name, [kindPicture(kind), icon("lock"), key]);
     return watch(button, () => game.feed.unlocked.includes(kind), (isOpen) => {
       button.ariaDisabled = String(!isOpen);
       button.title = isOpen ? does : `Unlocked by finishing chapter ${chapter}`;
@@ -39,6 +40,6 @@ export function toolbar(game) {
 function toolButton({ builder }, tool, name, face) {
   const isHeld = () => slotOf(builder.tool) === tool;
   const onclick = () => builder.hold(isHeld() ? undefined : tool);
-  const button = el("button", { "aria-label": name, "data-tool": tool, onclick }, face, el("span", { "data-short": SHORT_NAMES[tool] }, name));
+  const button = el("button", { "data-tool": tool, onclick }, face, el("span", { "data-short": SHORT_NAMES[tool] }, name));
   return watch(button, isHeld, (held) => (button.ariaPressed = String(held)));
 }
