@@ -221,8 +221,9 @@ test("on plain http, a sealed roll is seen by its roller alone, not the server, 
   await page.reload();
   await sealed.locator(".result").waitFor();
   assert.deepEqual(await spokenDice(sealed), peeked);
-  const posts = wire.filter((request) => request.method() === "POST" && !/\/(checkpoint|presence)$/.test(request.url()));
-  assert.deepEqual(posts.map((post) => Object.keys(post.postDataJSON()).sort()), [["anchor", "client_seed", "nonce", "seal", "type"]]);
+  const posts = wire.filter((request) => request.method() === "POST" && !/\/(checkpoint|presence|witnesses)\b/.test(request.url()));
+  const fieldsOf = (post) => Object.keys(post.postDataJSON()).filter((name) => !["required", "witness"].includes(name));
+  assert.deepEqual(posts.map((post) => fieldsOf(post).sort()), [["anchor", "client_seed", "nonce", "seal", "type"]]);
   const { seed } = await page.evaluate((seal) => JSON.parse(localStorage[`astragal.seal.${seal}`]), posts[0].postDataJSON().seal);
   const heard = JSON.stringify(wire.map((request) => [request.url(), request.headers(), request.postData()]));
   assert.doesNotMatch(heard, new RegExp(`guard|listen|sky|\\b(8d100|3d77)\\b|${seed}`));

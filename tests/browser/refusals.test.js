@@ -12,6 +12,8 @@ const NEVER_SHOWN = ["caller_left"];
 const REQUEST_WORDS = /`|\w_\w|undefined|NaN|\[object|\b(seq|token|nonce|field|idempotency)\b/i;
 
 const snakeCase = (name) => name.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
+/** A text must be a kind of machine for the refusals that name one. */
+const sampleOf = (type) => (/Vec/.test(type) ? [2] : /^([iu]\d+|usize|Actor)/.test(type) ? 2 : "miner");
 
 /** Each refusal in the Rust source, with the server's own words and a made-up value for each of its facts. */
 function refusalsInSource() {
@@ -20,10 +22,10 @@ function refusalsInSource() {
     const text = readFileSync(new URL(path, SOURCE), "utf8").split("#[cfg(test)]\nmod tests {")[0];
     const plain = [...text.matchAll(/(?:Problem|Self)::new\(\s*\d{3},\s*"(\w+)"/g)].map(([, code]) => ({ code, detail: "`api_words`" }));
     const enums = [...text.matchAll(/^#\[serde\(tag = "code"[^]*?^\}/gm)].map(([body]) => body);
-    const variants = enums.flatMap((body) => [...body.matchAll(/#\[error\(\s*"((?:[^"\\]|\\[^])*)"[^]*?\)\]\s*(?:#.*\s*)*(\w+)\s*(\{[^}]*\})?/g)]);
-    const reasons = variants.map(([, words, name, fields = ""]) => {
-      const facts = [...fields.matchAll(/(\w+): ([^,}\n]+)/g)].map(([, fact, type]) => [fact, /Vec/.test(type) ? [2] : /^([iu]\d+|usize|Actor)/.test(type) ? 2 : "thing"]);
-      return { ...Object.fromEntries(facts), code: snakeCase(name), detail: words.replace(/\\\n\s*/g, "").replace(/\{.*?\}/g, "2") };
+    const variants = enums.flatMap((body) => [...body.matchAll(/#\[error\(\s*"((?:[^"\\]|\\[^])*)"[^]*?\)\]\s*(?:#\[serde\(rename = "(\w+)"\)\]\s*)?(\w+)\s*(\{[^}]*\})?/g)]);
+    const reasons = variants.map(([, words, renamed, name, fields = ""]) => {
+      const facts = [...fields.matchAll(/(\w+): ([^,}\n]+)/g)].map(([, fact, type]) => [fact, sampleOf(type)]);
+      return { ...Object.fromEntries(facts), code: renamed ?? snakeCase(name), detail: words.replace(/\\\n\s*/g, "").replace(/\{.*?\}/g, "2") };
     });
     return [...plain, ...reasons].map((refusal) => ({ owner: path.match(/^games\/(\w+)/)?.[1], refusal }));
   });

@@ -133,7 +133,8 @@ test("the table, History and a roll's page show the same card, and the page agre
 
   const [history, stranger, bare] = [await site.open(game.host, "history"), await site.newPage(), await site.newPage({ javaScriptEnabled: false })];
   for (const [{ url, event }, withoutScript] of [[sealed, /revealed in event \d+: 7d1 = 7/], [fate, /as amended\s+5\s[^]*Fate die/i], [merged, /Result\s+5\s+1\s/i]]) {
-    const card = (page) => page.locator(`.roll[data-seq="${event.seq}"] > :not(footer)`).evaluateAll((parts) => parts.map((part) => part.textContent));
+    // Witnesses are named beside the card in History and on the page, and in it at the table.
+    const card = async (page) => (await page.locator(`.roll[data-seq="${event.seq}"] > :not(footer)`).allTextContents()).join("|").replace("No witness", "");
     await history.getByRole("slider").fill(String(event.seq));
     await stranger.goto(url);
     for (const page of [history, stranger]) {

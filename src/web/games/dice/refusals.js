@@ -17,7 +17,7 @@ export const refusals = {
   unknown_macro: ({ name }) => `There is no macro $${name} any more.`,
   die_exists: ({ name }) => `There is already a die called “${name}”, and a die never changes. Choose another name.`,
   too_many_custom_dice: asTold,
-  no_person: asTold,
+  no_person: "That player has sent no roll for that person.",
   invalid_command: (_, detail) => {
     const [, field, most] = detail.match(/^`(\w+)` must have 1 to (\d+) characters, and no control/) ?? [];
     return FIELDS.has(field) ? `${FIELDS.get(field)} must be one line of up to ${most} characters.` : undefined;
