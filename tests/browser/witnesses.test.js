@@ -57,7 +57,7 @@ test("two tabs witness each other on plain http, and each roll and its page say 
   assert.match(await proof.locator("main").textContent(), new RegExp(`Witnessed by Bo[^]*${key}`));
 
   await ana.getByLabel("Sealed").check();
-  const sealed = await roll(ana, "1d1000000");
+  const sealed = await roll(ana, "1d9999");
   const hidden = await ana.locator(`.roll[data-seq="${sealed.event.seq}"] .result strong`).textContent();
   await button(ana, "Reveal").click();
   await marked(bo, sealed.event.seq + 1, "yours").waitFor();
@@ -115,10 +115,10 @@ test("a tab speaks up when it answered and is called missing, and when a draw go
   assert.match(await proof.locator("#verdict strong").textContent(), /a witness missed it/);
 
   await proof.route("**/sessions/*/events/*", async (route) => {
-    const response = await route.fetch({ url: route.request().url().replace(site.plainUrl, site.url) });
+    const response = await route.fetch();
     await route.fulfill({ response, body: (await response.text()).replace('data-standing="missed"', 'data-standing="witnessed"') });
   });
-  await proof.reload();
+  await proof.goto(proof.url().replace(site.plainUrl, site.url));
   await proof.getByText("The witnesses on this page are not the signed ones.").first().waitFor();
 });
 

@@ -199,7 +199,8 @@ export class Table {
       const { receipt: text, token, invite, readToken, warnings } = await deliver(player).catch(throwAsProblem);
       const receipt = JSON.parse(text);
       save(`receipt.${this.id}`, receipt);
-      for (const { message } of warnings) toast(sentence(message));
+      // A missed draw is told to the whole table, by `witness/banner.js`.
+      for (const { code, message } of warnings) if (code !== "witness-missed") toast(sentence(message));
       if (this.me && invite) Object.assign(this.me, { invite, read_token: readToken });
       if (player.token !== this.token) this.#takeToken(player.token);
       return { ...receipt, token, invite };

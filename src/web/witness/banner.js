@@ -47,10 +47,10 @@ function waitingWords(table) {
  * @param {Table} table
  */
 function announce(event, table) {
-  // The sender hears it from their own receipt, and the witness from its news.
-  const missed = event.witnessed?.missed ?? [];
-  const isTold = event.actor === table.me?.player || missed.some(({ key }) => key === table.witness.key);
-  if (missed.length > 0 && !isTold) toast(`#${event.seq}: ${witnessesOf(event, ({ player }) => table.nameOf(player)).text}. ${MEANINGS.missed}`, "bad");
+  const { standing, text } = witnessesOf(event, ({ player }) => table.nameOf(player));
+  // The sender's witness and the one that is blamed learn it from their news, and say more.
+  const isTold = (event.actor === table.me?.player && table.witness.isPresent) || event.witnessed?.missed.some(({ key }) => key === table.witness.key);
+  if (standing === "missed" && !isTold) toast(`#${event.seq}: ${text}. ${MEANINGS.missed}`, "bad");
 }
 
 /**
@@ -80,7 +80,7 @@ function wordsFor({ kind, seq, count, actor = 0, reason = "" }, table) {
   const times = count > 1 ? ` That has happened ${count} times.` : "";
   const words = {
     without: `${table.nameOf(actor)} drew #${seq} without your witness, though your tab was present.${times}`,
-    "set aside": `The draw after #${seq} went without your share, since another witness is logged as late.${times}`,
+    "set aside": `The draw after #${seq} went without your share, since another witness is logged as late. The server may have picked its result.${times}`,
     missed: `The log says that your tab missed the draw after #${seq}.${times} If it was awake and online, the server never asked it.`,
     blamed: `Your tab answered for the draw after #${seq}, but is logged as missing.${times} A slow connection can do that, and so can a server that disliked the result.`,
     unsettled: `Your tab answered for the draw after #${seq}, and a minute later the server had not shown it.`,
