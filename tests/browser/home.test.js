@@ -64,7 +64,7 @@ test("on plain http, a host starts a game, a friend joins, and a personal link r
   await friend.getByText("already called").waitFor();
   await friend.getByLabel("Your name").fill("Bo");
   await button(friend, "Join").click();
-  await host.getByRole("listitem").getByText("Bo", { exact: true }).waitFor();
+  await host.getByRole("listitem").getByText("Bo", { exact: true }).first().waitFor();
 
   await tab(friend, "Players");
   const phone = await visit(await link(friend, "Personal link"));
@@ -227,6 +227,8 @@ test("a plain restart raises no alarm, and a log that lost a move does", async (
   assert.deepEqual(await page.locator(".formula").allTextContents(), ["1d100", "1d4"]);
   await page.reload();
   assert.equal(JSON.parse(readFileSync(await downloaded(page, "Save the receipt"))).roll.canonical, "1d20");
-  await button(page, "Dismiss").click();
-  assert.equal(await page.locator(".warning:visible").count(), 0);
+  // The tab's witness has a notice of its own, if it had seen any of those moves.
+  const lost = page.locator(".warning", { hasText: "The log no longer holds" });
+  await button(lost, "Dismiss").click();
+  assert.equal(await lost.count(), 0);
 });

@@ -33,7 +33,7 @@ test("the first move after a reload shows the checkpoint that the browser kept",
   await roll("1d4");
   const [onArrival] = await Promise.all([page.waitForRequest("**/checkpoint"), page.reload()]);
   const posts = [];
-  page.on("request", (request) => request.method() === "POST" && posts.push(request.postDataJSON()));
+  page.on("request", (request) => /\/(checkpoint|commands)$/.test(request.url()) && posts.push(request.postDataJSON()));
   await roll("1d6");
   assert.deepEqual([posts[0], posts[1].type], [onArrival.postDataJSON(), "roll"]);
 });
