@@ -59,7 +59,9 @@ class Module:
 
     def fields(self, schema: Schema) -> dict[str, tuple[Schema, bool]]:
         """Each field's schema, and whether it is required. Those of a record's variants are all optional."""
-        fields = {field: (value, field in schema.get("required", [])) for field, value in schema["properties"].items()}
+        # The schema `true` allows any JSON, as an empty one does.
+        properties = {field: {} if value is True else value for field, value in schema["properties"].items()}
+        fields = {field: (value, field in schema.get("required", [])) for field, value in properties.items()}
         if "$ref" in schema:
             fields |= self.fields(self.schemas[referent(schema)])
         for variant in schema.get("anyOf", []):
@@ -70,6 +72,8 @@ class Module:
 
     def options(self, name: str, schema: Schema) -> list[str]:
         """The members of the schema's union. `name` is for a record that has none of its own."""
+        if schema.keys() <= {"description", "default"}:
+            return ["Any"]
         if "$ref" in schema:
             return [self.define(referent(schema), self.schemas[referent(schema)])]
         if values := constants(schema):
