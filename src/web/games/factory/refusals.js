@@ -5,7 +5,7 @@ import { KINDS } from "./model/kinds.js";
 
 /** @type {import("../../lib/refusals.js").Refusals} */
 export const refusals = {
-  machine_locked: ({ kind, chapter }) => `${KINDS[/** @type {keyof typeof KINDS} */ (kind)]?.name} is unlocked by finishing chapter ${chapter}.`,
+  machine_locked: ({ kind, chapter }) => `${KINDS[/** @type {keyof typeof KINDS} */ (kind)]?.name ?? "That machine"} is unlocked by finishing chapter ${chapter}.`,
   out_of_bounds: "That is off the map.",
   tile_occupied: "Another machine is in the way.",
   no_deposit: "A miner must stand on a deposit.",
