@@ -13,7 +13,10 @@
 
 const { parse, stringify } = JSON;
 
-/** @param {string} message */
+/**
+ * @param {string} message
+ * @returns {never}
+ */
 function fail(message) {
   throw new Error(message);
 }

@@ -15,8 +15,10 @@ use parking_lot::Mutex;
 use super::{Budget, Stop};
 use crate::proof::encoding::hex::Digest;
 
-const WATCHDOG: Duration = Duration::from_secs(5);
-/// A call that takes this many steps in one such time is only short of the processor, and its budget will end it.
+/// The watchdog's time, in short waits, so that a pause of the whole machine counts as only one of them.
+const WAIT: Duration = Duration::from_millis(100);
+const WAITS: u32 = 50;
+/// A call that takes this many steps in that time is only short of the processor, and its budget will end it.
 const HEADWAY_STEPS: u32 = 1_000_000;
 /// With this many calls stuck, the files that they belong to get no more.
 const MAX_STUCK: usize = 4;
@@ -82,10 +84,12 @@ pub fn run<T: Send + 'static>(
 
     let mut steps_before = 0;
     loop {
-        match answer.recv_timeout(WATCHDOG) {
-            Ok(answer) => return answer,
-            Err(RecvTimeoutError::Disconnected) => return Err(Stop::Busy),
-            Err(RecvTimeoutError::Timeout) => {}
+        for _ in 0..WAITS {
+            match answer.recv_timeout(WAIT) {
+                Ok(answer) => return answer,
+                Err(RecvTimeoutError::Disconnected) => return Err(Stop::Busy),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
         }
         let steps = progress.steps.load(Ordering::Relaxed);
         if steps - std::mem::replace(&mut steps_before, steps) < HEADWAY_STEPS {
