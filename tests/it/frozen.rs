@@ -28,6 +28,13 @@ fn releases() -> Vec<PathBuf> {
     listing(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen"), Path::is_dir)
 }
 
+/// An audit that may run the release's game files.
+fn terms(release: &Path) -> Audit {
+    let games = fs::read_dir(release.join("games")).into_iter().flatten();
+    let sources = games.map(|file| fs::read_to_string(file.unwrap().path()).unwrap());
+    sources.fold(Audit::new().with_key(key()), |audit, source| audit.with_game(&source))
+}
+
 fn events_in(export: &Path) -> Vec<Value> {
     let text = fs::read_to_string(export).unwrap();
     let lines = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
@@ -49,10 +56,14 @@ fn carry_on(release: &Path, server: &Server) {
             table.send(json!({"type": "roll", "expr": "1d6"})).refused(409, "session_closed");
         } else {
             table.roll("4d6kh3");
+            // It ends the hidden match, with a secret that this release must still derive.
+            if table.get("/match").ok()["phase"] == "running" {
+                table.send(json!({"type": "play", "move": "open"})).ok();
+            }
             table.send(json!({"type": "place_machine", "kind": "trash", "x": 200, "y": 200})).ok();
             table.send(json!({"type": "start_fight"})).ok();
         }
-        let audit = Audit::new().with_key(key()).allow_restores(true);
+        let audit = terms(release).allow_restores(true);
         assert_eq!(audit.run(table.get("/export").text.as_bytes()).unwrap().state_hash, table.state_hash());
     }
 }
@@ -60,7 +71,7 @@ fn carry_on(release: &Path, server: &Server) {
 #[test]
 fn receipts_verify_and_the_export_extends_them() {
     for release in releases() {
-        let mut audit = Audit::new().with_key(key());
+        let mut audit = terms(&release);
         for path in listing(&release.join("receipts"), Path::is_file) {
             let receipt = Receipt::read(fs::File::open(&path).unwrap()).unwrap();
             assert!(receipt.verify(&key()).unwrap().unchecked_fields().is_empty(), "{path:?}");

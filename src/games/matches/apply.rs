@@ -87,6 +87,7 @@ impl Matches {
             game,
             options,
             turn_seconds,
+            has_default_clock: asked_seconds.is_none(),
             seal,
             seats: Vec::new(),
             steps: Vec::new(),

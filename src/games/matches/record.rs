@@ -20,6 +20,8 @@ pub struct Match {
     pub source: Arc<str>,
     pub options: Option<Json>,
     pub turn_seconds: Option<u32>,
+    /// The host did not set `turn_seconds`, so it must be the game's own.
+    pub has_default_clock: bool,
     pub seal: Option<MatchSeal>,
     pub seats: Vec<Seat>,
     /// The first is the setup.

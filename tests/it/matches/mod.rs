@@ -4,6 +4,7 @@ mod clients;
 mod hiding;
 mod lifetime;
 mod operating;
+mod witnesses;
 
 use serde_json::{Value, json};
 

@@ -35,6 +35,11 @@ pub fn review(latest: &Match, seq: u64, programs: &Programs) -> Result<(), Doubt
 fn check_description(opened: &Match) -> Result<(), Doubt> {
     // A copy, because a position that is kept must have the secret.
     let violation = match opened.clone().known_position(None) {
+        Ok(position)
+            if opened.has_default_clock && position.file.about.turn_seconds != opened.turn_seconds =>
+        {
+            Violation::new("its clock is neither the host's nor the game's own")
+        }
         Ok(position) if position.file.description() == opened.game => return Ok(()),
         Ok(position) => {
             let (expected, found) = (json_excerpt(&position.file.description()), json_excerpt(&opened.game));

@@ -40,6 +40,7 @@ fn a_false_opening() {
     check(&play, seq, "the game that was asked for", set(1, "/game/name", json!("race")));
     check(&play, seq, "sealed if that is hidden", set(1, "/seal", Value::Null));
     check(&play, seq, "`players`", set(1, "/game/max_players", json!(4_000_000_000_u32)));
+    check(&play, seq, "neither the host's nor", set(1, "/turn_seconds", json!(1)));
     check(&play, seq, "describes its game file wrongly", set(1, "/game/has_on_leave", json!(false)));
 }
 
