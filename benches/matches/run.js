@@ -61,11 +61,9 @@ async function megabytes(server) {
   let opened = 0;
   const playSome = async () => {
     while (opened++ < MATCHES) {
-      const { promise, resolve } = Promise.withResolvers();
-      let turns = 0;
-      const mayMove = () => turns++ < MOVES_EACH || resolve();
-      const hangUps = (await server.openMatch()).map((player) => player(mayMove));
-      await promise;
+      const players = await server.openMatch();
+      let [turns, hangUps] = [0, []];
+      await new Promise((resolve) => (hangUps = players.map((player) => player(() => turns++ < MOVES_EACH || resolve()))));
       hangUps.forEach((hangUp) => hangUp());
     }
   };

@@ -175,8 +175,11 @@ export default function start(natives) {
     view: (game, players, player, state) =>
       json("the view", game.view({ state: parse(state), player: player ?? null, players })),
 
-    /** @type {(game: any, players: number, player: number | undefined, view: string) => string} */
+    /**
+     * An empty screen is false, since null stands for a game that has none.
+     * @type {(game: any, players: number, player: number | undefined, view: string) => string}
+     */
     screen: (game, players, player, view) =>
-      stringify(game.screen({ view: parse(view), player: player ?? null, players })) ?? "null",
+      stringify(game.screen({ view: parse(view), player: player ?? null, players }) ?? false) ?? "false",
   };
 }
