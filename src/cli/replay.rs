@@ -93,7 +93,16 @@ fn print_story(args: &Replay) -> Result<()> {
         };
         reader_left = output.write_all(&text).is_err();
     })?;
+    warn_of_unchecked(&auditor);
     choice.conclude(auditor.finish()?)
+}
+
+fn warn_of_unchecked(auditor: &crate::kernel::audit::Auditor) {
+    if auditor.unchecked().is_some() {
+        eprintln!(
+            "warning: a match's game file was not run, so its outcomes are the log's word; `astragal audit` checks them"
+        );
+    }
 }
 
 /// A person may take a new name late in a log, so going by person takes a look ahead. The audit judges the log after.
@@ -193,6 +202,7 @@ fn print_state(args: &Replay) -> Result<()> {
             wanted = Some(state(session, args.game));
         }
     })?;
+    warn_of_unchecked(&auditor);
     let last = auditor.finish()?;
     let state = match args.after {
         Some(seq) => {

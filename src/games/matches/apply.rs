@@ -91,6 +91,7 @@ impl Matches {
             seal,
             seats: Vec::new(),
             steps: Vec::new(),
+            spoken: Vec::new(),
             deal: None,
             turn: Turn::default(),
             end: None,

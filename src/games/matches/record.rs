@@ -12,6 +12,8 @@ use crate::kernel::game::{Actor, Secret, Witnessed};
 use crate::proof::encoding::hex::Digest;
 use crate::proof::fair::RollSeed;
 
+const MAX_LINES_SHOWN: usize = 100;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Match {
     /// The event that opened it.
@@ -26,6 +28,8 @@ pub struct Match {
     pub seats: Vec<Seat>,
     /// The first is the setup.
     pub steps: Vec<Arc<Step>>,
+    /// The places of those that said something.
+    pub spoken: Vec<usize>,
     pub deal: Option<Deal>,
     pub turn: Turn,
     pub end: Option<End>,
@@ -175,6 +179,12 @@ impl Match {
         self.game.has_on_timeout && self.turn.timeouts_in_a_row < MAX_TIMEOUTS_IN_A_ROW
     }
 
+    /// The lines from `say` that a view shows, with their events, the latest first.
+    pub fn latest_lines(&self) -> impl Iterator<Item = (u64, &String)> {
+        let steps = self.spoken.iter().rev().map(|index| &self.steps[*index]);
+        steps.flat_map(|step| step.lines().iter().rev().map(|text| (step.seq, text))).take(MAX_LINES_SHOWN)
+    }
+
     pub fn result(&self) -> Option<&Json> {
         if let Verdict::Moved { result, .. } = &self.steps.last()?.verdict { result.as_ref() } else { None }
     }
@@ -201,6 +211,7 @@ impl Match {
             }
         };
         self.bytes += step.bytes();
+        self.spoken.extend((!step.lines().is_empty()).then_some(self.steps.len()));
         self.steps.push(Arc::new(step));
         ending.or((self.steps.len() >= MAX_STEPS || self.bytes >= MAX_MATCH_BYTES).then_some(Ending::TooLong))
     }

@@ -17,10 +17,12 @@ use crate::kernel::game::{Game, Viewer};
 use crate::proof::encoding::hex::Digest;
 use crate::server::Served;
 use crate::server::http::{Json, Operation, Query, Reply, Site, event_stream};
-use crate::server::service::{Caller, GameCopy, message};
+use crate::server::service::{Caller, Chunk, GameCopy, Shortcut, message};
 
 /// One request replays for this long at most. The next carries on from where it stopped.
 const REPLAY_TIME: Duration = Duration::from_secs(10);
+/// A message of this size takes microseconds to write.
+const MAX_READY_BYTES: usize = 16 << 10;
 
 impl Served for Matches {
     const NAMES_NEED_STATE: bool = true;
@@ -133,7 +135,10 @@ async fn current(site: Site, caller: Caller) -> Reply {
 }
 
 async fn live(site: Site, caller: Caller) -> Reply {
-    event_stream(site.service.watch(caller, |copy| Some(message("match", &view_of(&copy)))).await?)
+    let describe = |copy: GameCopy<Matches>| Some(message("match", &view_of(&copy)));
+    event_stream(
+        site.service.watch_with_shortcut(caller, Some(ready_message as Shortcut<Matches>), describe).await?,
+    )
 }
 
 async fn replay(site: Site, caller: Caller, Query(query): Query<ReplayQuery>) -> Reply {
@@ -141,22 +146,36 @@ async fn replay(site: Site, caller: Caller, Query(query): Query<ReplayQuery>) ->
     site.service.read_game_at(&caller, query.at, read).await?.ok()
 }
 
-fn view_of(GameCopy { game, size, roster, viewer, deadline }: &GameCopy<Matches>) -> Live<MatchView> {
-    let latest = game.latest.as_deref();
-    let seat = if let Viewer::Player(player) = viewer {
-        latest.and_then(|latest| latest.seat_of(*player))
-    } else {
-        None
-    };
+fn seat_of(copy: &GameCopy<Matches>) -> Option<u32> {
+    if let Viewer::Player(player) = copy.viewer { copy.game.latest.as_ref()?.seat_of(player) } else { None }
+}
+
+fn view_of(copy: &GameCopy<Matches>) -> Live<MatchView> {
     let is_set_up = |latest: &&Match| {
         latest.steps.first().is_some_and(|setup| matches!(setup.verdict, Verdict::Moved { .. }))
     };
-    let sight = latest.filter(is_set_up).map(|latest| match latest.position(game.referee().secret(latest)) {
-        Ok(position) => MatchSight::of(position.seen_by(latest.seats.len() as u32, seat), latest.is_sealed()),
+    let sight = |latest: &Match| match latest.position(copy.game.referee().secret(latest)) {
+        Ok(position) => {
+            MatchSight::of(position.seen_by(latest.seats.len() as u32, seat_of(copy)), latest.is_sealed())
+        }
         Err(cause) => MatchSight { screen_error: Some(cause), ..MatchSight::default() },
-    });
-    let (record, sight) = (game.view(&roster.names(), *viewer), sight.unwrap_or_default());
-    Live { size: *size, view: MatchView { record, seat, deadline: *deadline, sight } }
+    };
+    view_with(copy, copy.game.latest.as_deref().filter(is_set_up).map(sight).unwrap_or_default())
+}
+
+/// None unless the game has made the view already, and the message is small.
+fn ready_message(copy: &GameCopy<Matches>) -> Option<Chunk> {
+    let running = copy.game.running().ok()?;
+    let seen = running.ready_position()?.seen_already(seat_of(copy))?;
+    let sight_bytes = seen.view.iter().chain(seen.screen.iter().flatten()).map(|json| json.len());
+    let bytes: usize = running.latest_lines().map(|(_, text)| text.len()).chain(sight_bytes).sum();
+    (bytes <= MAX_READY_BYTES)
+        .then(|| message("match", &view_with(copy, MatchSight::of(seen, running.is_sealed()))))
+}
+
+fn view_with(copy: &GameCopy<Matches>, sight: MatchSight) -> Live<MatchView> {
+    let record = copy.game.view(&copy.roster.names(), copy.viewer);
+    Live { size: copy.size, view: MatchView { record, seat: seat_of(copy), deadline: copy.deadline, sight } }
 }
 
 fn step_of(game: &Matches, index: usize) -> Result<MatchStep, Problem> {

@@ -8,8 +8,6 @@ use super::{Ending, Json, Matches};
 use crate::kernel::game::{Actor, Names, Secret};
 use crate::proof::encoding::hex::Digest;
 
-const MAX_LINES_SHOWN: usize = 100;
-
 /// The session's latest match.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "MatchRecord")]
@@ -107,9 +105,8 @@ fn waiting_for(running: &Match) -> Vec<u32> {
 }
 
 fn latest_lines(latest: &Match) -> Vec<MatchLine> {
-    let all = latest.steps.iter().flat_map(|step| step.lines().iter().map(|text| (step.seq, text)));
     let mut lines: Vec<_> =
-        all.rev().take(MAX_LINES_SHOWN).map(|(seq, text)| MatchLine { seq, text: text.clone() }).collect();
+        latest.latest_lines().map(|(seq, text)| MatchLine { seq, text: text.clone() }).collect();
     lines.reverse();
     lines
 }

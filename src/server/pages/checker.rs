@@ -8,7 +8,8 @@ use sha2::{Digest, Sha256};
 use super::files::{GZIPPED_MODULE, file, fingerprint};
 use crate::proof::encoding::b64;
 
-const STYLES: [&str; 4] = ["styles/base.css", "styles/witnesses.css", "proof/page.css", "proof/checker/page.css"];
+const STYLES: [&str; 4] =
+    ["styles/base.css", "styles/witnesses.css", "proof/page.css", "proof/checker/page.css"];
 
 pub struct Checker {
     pub html: String,

@@ -25,6 +25,9 @@ const HEARTBEAT: Duration = Duration::from_secs(15);
 /// Few, because a stalled reader holds on to its last read.
 const EVENTS_PER_READ: u64 = 8;
 
+/// Gives a game's message if that takes only microseconds. It then needs no reader thread, and is charged to nobody.
+pub type Shortcut<G> = fn(&GameCopy<G>) -> Option<Chunk>;
+
 struct Feed {
     service: Service,
     caller: Caller,
@@ -65,6 +68,16 @@ impl Service {
         caller: Caller,
         describe: D,
     ) -> Result<impl Stream<Item = Chunk> + use<G, D>, Problem> {
+        self.watch_with_shortcut(caller, None, describe).await
+    }
+
+    /// Like [`Service::watch`], but asks `shortcut` first.
+    pub async fn watch_with_shortcut<G: Listed, D: FnMut(GameCopy<G>) -> Option<Chunk> + Send + 'static>(
+        &self,
+        caller: Caller,
+        shortcut: Option<Shortcut<G>>,
+        describe: D,
+    ) -> Result<impl Stream<Item = Chunk> + use<G, D>, Problem> {
         let token = caller.token.clone();
         let subscribe = move |loaded: &mut Loaded| {
             loaded.admit_reader(token.as_deref())?;
@@ -81,8 +94,15 @@ impl Service {
         let messages = self.remarks(caller.clone(), access, messages);
         let start = (self.clone(), caller, account, changes, describe);
         let states =
-            stream::unfold(start, |(service, caller, account, mut changes, mut describe)| async move {
+            stream::unfold(start, move |(service, caller, account, mut changes, mut describe)| async move {
                 changes.changed().await.ok()?;
+                if let Some(shortcut) = shortcut {
+                    let (copy, _) = service.take_copy(&caller, Subject::Stream(G::any())).await.ok()?;
+                    let chunk = shortcut(&copy.into_game());
+                    if chunk.is_some() {
+                        return Some((chunk, (service, caller, account, changes, describe)));
+                    }
+                }
                 service.wait_for_quota(&account).await;
                 let read = move |copy: SessionCopy, _| Ok((describe(copy.into_game()), describe));
                 let (chunk, describe) = service.read(&caller, Subject::Stream(G::any()), read).await.ok()?;

@@ -46,6 +46,7 @@ use tokio::sync::watch;
 
 pub use self::audience::{Chunk, message};
 pub use self::copy::GameCopy;
+pub use self::feed::Shortcut;
 pub use self::history::{History, Stored};
 pub use self::metrics::Metrics;
 pub use self::rollback::RESTORED;

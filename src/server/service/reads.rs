@@ -211,7 +211,7 @@ impl Service {
             .map_or(Ok(()), |wait| Err(quota::refusal(detail, wait)))
     }
 
-    async fn take_copy(
+    pub(super) async fn take_copy(
         &self,
         caller: &Caller,
         subject: Subject,

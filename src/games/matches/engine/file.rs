@@ -8,6 +8,7 @@ use rquickjs::convert::List;
 use rquickjs::{Exception, Function};
 
 use super::sandbox::{self, Bytecode, MODULE, Sandbox, Terms};
+use super::threads::Progress;
 use super::{About, Act, Budget, Call, Fault, FaultKind, Played, Seen, Stop, threads};
 use crate::games::matches::limits::{MAX_RESULT_BYTES, MAX_SOURCE_BYTES, check_turn_seconds};
 use crate::games::matches::{Description, Json};
@@ -72,7 +73,7 @@ impl GameFile {
         let bytecode = threads::run(hash, move |_| Ok(compile(&text)))?;
         let bytecode = bytecode.map_err(|(message, line)| failed(line, message))?;
         let code = Arc::new(Code { name: name.to_owned(), hash, bytecode });
-        let described = code.run(budget, None, |sandbox| sandbox.describe())?;
+        let described = code.run(budget, |sandbox| sandbox.describe())?;
         let about = serde_json::from_str(&described)
             .map_err(|error| failed(None, format!("the game's fields are not plain data: {error}")))?;
         let file = Arc::new(Self { source, hash, about, code });
@@ -120,7 +121,18 @@ impl GameFile {
     }
 
     /// Calls one handler, then `result` and `waitingFor`.
-    pub fn play(&self, Call { players, state, act, seed }: Call, budget: Budget) -> Result<Played, Stop> {
+    pub fn play(&self, call: Call, budget: Budget) -> Result<Played, Stop> {
+        self.play_and_show(call, budget, Vec::new())
+    }
+
+    /// Also tries what [`GameFile::show`] does for the new state, which spares it a change of threads.
+    pub fn play_and_show(
+        &self,
+        call: Call,
+        budget: Budget,
+        viewers: Vec<Option<u32>>,
+    ) -> Result<Played, Stop> {
+        let Call { players, state, act, seed } = call;
         let (handler, seat, name, input) = match act {
             Act::Setup { options } => ("setup", None, String::new(), options),
             Act::Move { seat, name, args } => ("move", Some(seat), name, args),
@@ -129,7 +141,7 @@ impl GameFile {
             }
             Act::Leave { seat } => ("onLeave", Some(seat), String::new(), String::new()),
         };
-        self.code.run(budget, seed, move |sandbox| {
+        let play = move |sandbox: &Sandbox| {
             let arguments = (sandbox.game.clone(), handler, players, &*state, seat, &*name, &*input);
             let List((state, result, mut waiting_for)): List<(String, Option<String>, Vec<u32>)> =
                 sandbox.host.get::<_, Function>("play")?.call(arguments)?;
@@ -143,7 +155,18 @@ impl GameFile {
                 waiting_for,
                 result: result.map_err(|rule| Exception::throw_range(&sandbox.ctx, &rule))?,
                 drew: sandbox.meter.drew.get(),
+                seen: Vec::new(),
             })
+        };
+        let (code, is_hidden, with_screen) =
+            (Arc::clone(&self.code), self.about.hidden, self.about.has_screen);
+        threads::run(self.hash, move |progress| {
+            let played: Played = code.run_here(budget, seed, &progress, play)?;
+            let look = Look { players, state: Arc::clone(&played.state), viewers, is_hidden, with_screen };
+            let seen = look
+                .without_running()
+                .or_else(|| code.run_here(Budget::LIVE, None, &progress, |sandbox| look.run(sandbox)).ok());
+            Ok(Played { seen: seen.unwrap_or_default(), ..played })
         })
     }
 
@@ -175,35 +198,65 @@ impl GameFile {
         with_screen: bool,
     ) -> Result<Vec<Seen>, Stop> {
         let (is_hidden, state, viewers) = (self.about.hidden, Arc::clone(state), viewers.to_vec());
-        if !is_hidden && !with_screen {
-            return Ok(vec![Seen { view: Ok(state), screen: Ok(None) }; viewers.len()]);
+        let look = Look { players, state, viewers, is_hidden, with_screen };
+        match look.without_running() {
+            Some(seen) => Ok(seen),
+            None => self.code.run(Budget::LIVE, move |sandbox| look.run(sandbox)),
         }
-        self.code.run(Budget::LIVE, None, move |sandbox| {
-            let call = |function: &str, viewer: Option<u32>, input: &str| {
-                let arguments = (sandbox.game.clone(), players, viewer, input);
-                bounded(sandbox, function, sandbox.host.get::<_, Function>(function)?.call(arguments)?)
-            };
-            let see = |viewer| {
-                let view = if is_hidden { call("view", viewer, &state)? } else { Arc::clone(&state) };
-                let screen = with_screen.then(|| call("screen", viewer, &view)).transpose()?;
-                Ok(Seen { view: Ok(view), screen: Ok(screen) })
-            };
-            viewers.iter().copied().map(see).collect()
-        })
+    }
+}
+
+/// One call for the views of a state.
+struct Look {
+    players: u32,
+    state: Arc<str>,
+    viewers: Vec<Option<u32>>,
+    is_hidden: bool,
+    with_screen: bool,
+}
+
+impl Look {
+    fn without_running(&self) -> Option<Vec<Seen>> {
+        let whole = |_| Seen { view: Ok(Arc::clone(&self.state)), screen: Ok(None) };
+        let runs = !self.viewers.is_empty() && (self.is_hidden || self.with_screen);
+        (!runs).then(|| (0..self.viewers.len()).map(whole).collect())
+    }
+
+    fn run(&self, sandbox: &Sandbox) -> rquickjs::Result<Vec<Seen>> {
+        let call = |function: &str, viewer: Option<u32>, input: &str| {
+            let arguments = (sandbox.game.clone(), self.players, viewer, input);
+            bounded(sandbox, function, sandbox.host.get::<_, Function>(function)?.call(arguments)?)
+        };
+        let see = |viewer| {
+            let view =
+                if self.is_hidden { call("view", viewer, &self.state)? } else { Arc::clone(&self.state) };
+            let screen = self.with_screen.then(|| call("screen", viewer, &view)).transpose()?;
+            Ok(Seen { view: Ok(view), screen: Ok(screen) })
+        };
+        self.viewers.iter().copied().map(see).collect()
     }
 }
 
 impl Code {
+    /// Makes a call that cannot draw, on one of the engine's threads.
     fn run<T: Send + 'static>(
         self: &Arc<Self>,
         budget: Budget,
-        seed: Option<RollSeed>,
         call: impl Fn(&Sandbox) -> rquickjs::Result<T> + Send + 'static,
     ) -> Result<T, Stop> {
         let code = Arc::clone(self);
-        threads::run(self.hash, move |progress| {
-            sandbox::run(&Terms { file: &code.name, bytecode: &code.bytecode, budget, seed, progress }, call)
-        })
+        threads::run(self.hash, move |progress| code.run_here(budget, None, &progress, call))
+    }
+
+    fn run_here<T>(
+        &self,
+        budget: Budget,
+        seed: Option<RollSeed>,
+        progress: &Arc<Progress>,
+        call: impl Fn(&Sandbox) -> rquickjs::Result<T>,
+    ) -> Result<T, Stop> {
+        let progress = Arc::clone(progress);
+        sandbox::run(&Terms { file: &self.name, bytecode: &self.bytecode, budget, seed, progress }, call)
     }
 }
 

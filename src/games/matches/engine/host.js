@@ -87,20 +87,37 @@ const text = (value) => String(value).toWellFormed();
  * @param {unknown} whole
  */
 function json(what, whole) {
-  return stringify(whole ?? null, (key, value) => {
-    const type = typeof value;
-    if (type === "object" ? isPlain(value) : type === "number" ? Number.isFinite(value) : isScalar(type)) return value;
-    const kind = type === "number" ? value : `a ${type === "object" ? value.constructor?.name : type}`;
-    return fail(`${what} ${key ? `has ${kind} at \`${key}\`` : `is ${kind}`}, which JSON cannot keep`);
-  });
+  // It comes first, since it refuses a cycle.
+  const written = stringify(whole ?? null);
+  requirePlain(what, "", whole);
+  return written;
 }
 
-/** @param {string} type */
-const isScalar = (type) => type === "string" || type === "boolean" || type === "undefined";
-
-/** @param {unknown} value */
-const isPlain = (value) =>
-  value === null || Array.isArray(value) || (Object.getPrototypeOf(value) ?? Object.prototype) === Object.prototype;
+/**
+ * @param {string} what
+ * @param {string | number} key
+ * @param {any} value
+ */
+function requirePlain(what, key, value) {
+  const type = typeof value;
+  if (type !== "object") {
+    if (type === "number" ? value - value === 0 : type !== "function" && type !== "symbol") return;
+  } else if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) {
+      // Most items are small whole numbers, which need no call.
+      const item = value[index];
+      if (typeof item !== "number" || item !== (item | 0)) requirePlain(what, index, item);
+    }
+    return;
+  } else if (value === null || value.toJSON instanceof Function) {
+    return;
+  } else if ((Object.getPrototypeOf(value) ?? Object.prototype) === Object.prototype) {
+    for (const name in value) requirePlain(what, name, value[name]);
+    return;
+  }
+  const kind = type === "number" ? value : `a ${type === "object" ? value.constructor?.name : type}`;
+  fail(`${what} ${key === "" ? `is ${kind}` : `has ${kind} at \`${key}\``}, which JSON cannot keep`);
+}
 
 /** @param {Natives} natives */
 function chance({ below, roll }) {

@@ -85,6 +85,8 @@ pub struct Played {
     pub waiting_for: Vec<u32>,
     pub result: Option<Json>,
     pub drew: bool,
+    /// What each seat sees of the new state, if that was asked for and went well.
+    pub seen: Vec<Seen>,
 }
 
 /// What one viewer is shown, as JSON.

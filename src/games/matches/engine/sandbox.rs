@@ -25,7 +25,7 @@ use crate::proof::fair::RollSeed;
 pub const MODULE: &str = "game.js";
 /// A runtime never lets go of a module, so a shared one is weighed now and then, and replaced once it is this large.
 const MAX_SHARED_BYTES: i64 = 3 << 20;
-const BYTECODE_PER_WEIGHING: usize = 128 << 10;
+const BYTECODE_PER_WEIGHING: usize = 256 << 10;
 
 /// There is no `eval`, clock, weak reference or typed array. A module cannot run without promises.
 type Intrinsics =
@@ -180,7 +180,7 @@ impl Realm {
     fn is_reusable(&self) -> bool {
         let runtime = self.context.runtime();
         let is_weighed = self.modules.last().is_some_and(|latest| {
-            self.modules.len().is_multiple_of((BYTECODE_PER_WEIGHING / latest.0.len()).clamp(1, 64))
+            self.modules.len().is_multiple_of((BYTECODE_PER_WEIGHING / latest.0.len()).clamp(1, 192))
         });
         !runtime.is_job_pending() && (!is_weighed || runtime.memory_usage().malloc_size < MAX_SHARED_BYTES)
     }

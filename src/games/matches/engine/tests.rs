@@ -206,6 +206,8 @@ fn a_state_that_json_cannot_keep_is_named() {
         ("state.seen = new Set()", "the state has a Set at `seen`"),
         ("state.score = 0 / 0", "the state has NaN at `score`"),
         ("state.next = () => 1", "the state has a function at `next`"),
+        ("state.list = [1, 2.5, [1 / 0]]", "the state has Infinity at `0`"),
+        ("state.big = 1n", "BigInt"),
         ("state.own = state", "circular"),
         ("state.text = 'x'.repeat(1 << 20)", "the limit is 1 MiB"),
         ("return Promise.resolve()", "`go` cannot be async"),
@@ -240,6 +242,19 @@ fn a_faulty_file_is_named_with_its_line() {
     let plain = GameFile::load("a.js", &format!("/** '**' */\nexport default {{ {sound} }}\n")).unwrap();
     let saved = format!("\u{feff}/** '**' */\r\nexport default {{ {sound} }}\r\n\r\n");
     assert_eq!(GameFile::load("b.js", &saved).unwrap().hash, plain.hash);
+}
+
+#[test]
+fn views_that_are_made_with_a_move_are_the_same_and_cannot_fail_it() {
+    let source = "let calls = 0; export default { name: 'a', players: { min: 1, max: 3 }, setup: () => ({ calls: ++calls }),
+        moves: {}, view: ({ state, player }) => (player === 1 ? null.x : [state, calls]) }";
+    let file = GameFile::load("a.js", source).unwrap();
+    let call = Call { players: 2, state: "".into(), act: Act::Setup { options: "{}".into() }, seed: None };
+    let views = |seat| {
+        let played = file.play_and_show(call.clone(), Budget::LIVE, vec![Some(seat)]).unwrap();
+        played.seen.into_iter().map(|seen| seen.view.unwrap().to_string()).collect::<String>()
+    };
+    assert_eq!([0, 1].map(views), [r#"[{"calls":1},0]"#, ""]);
 }
 
 #[test]

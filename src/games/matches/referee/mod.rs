@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 pub use self::position::{Known, Position, Rerun};
 pub use self::review::review;
 use super::apply::{Opening, Umpire};
-use super::engine::{self, Act, Budget, Call, FaultKind, GameFile, Played, Stop};
+use super::engine::{self, Act, Call, FaultKind, GameFile, Played, Stop};
 use super::hiding::{self, MatchSeal, SealedMove};
 use super::record::{Action, Match, Verdict};
 use super::{Command, FailureCause, Json, Matches, Refused, offered};
@@ -98,7 +98,7 @@ impl Referee {
         let unavailable = |cause: String| Refused::GameUnavailable { cause };
         let position = current.position(self.secret(current)).map_err(unavailable)?;
         let call = position.call(current, act, None);
-        match position.file.play(call.clone(), Budget::LIVE) {
+        match position.play(call.clone()) {
             Err(Stop::WouldDraw) => Ok(true),
             Err(Stop::Refused(reason)) => Err(Refused::MoveRefused { reason }),
             Err(Stop::Busy) => Err(unavailable(Stop::Busy.to_string())),
@@ -130,7 +130,7 @@ impl Live {
             {
                 played.clone()
             }
-            _ => position.file.play(call, Budget::LIVE),
+            _ => position.play(call),
         };
         current.known.keep(position.after(played.as_ref().ok()));
         Ok(match played {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -13,7 +14,7 @@ use crate::kernel::game::Secret;
 use crate::proof::encoding::hex::Digest;
 use crate::proof::fair::RollSeed;
 
-/// Up to these sizes one runtime makes every view of a state, since all the players are about to ask.
+/// Up to these sizes one call makes every seat's view of a state, since all the players are about to ask.
 const MAX_SEATS_SHOWN_TOGETHER: u32 = 8;
 const MAX_BYTES_SHOWN_TOGETHER: usize = 32 << 10;
 const MAX_KEPT_VIEW_BYTES: usize = 64 << 10;
@@ -29,6 +30,8 @@ pub struct Position {
     /// JSON.
     pub state: Arc<str>,
     seen: Mutex<BTreeMap<Option<u32>, Seen>>,
+    /// A player has been given a view of it.
+    was_seen: AtomicBool,
 }
 
 /// The latest position that was worked out. It may lag behind its match, and only ever spares work.
@@ -68,7 +71,7 @@ pub struct Rerun {
 
 impl Position {
     fn new(file: Arc<GameFile>, secret: Option<Secret>, steps: usize, state: Arc<str>) -> Arc<Self> {
-        Arc::new(Self { file, secret, steps, state, seen: Mutex::default() })
+        Arc::new(Self { file, secret, steps, state, seen: Mutex::default(), was_seen: AtomicBool::default() })
     }
 
     /// `seed` is the event's own.
@@ -80,7 +83,10 @@ impl Position {
     /// The next position. `played` is None if the step failed.
     pub(super) fn after(&self, played: Option<&Played>) -> Arc<Self> {
         let state = Arc::clone(played.map_or(&self.state, |played| &played.state));
-        Self::new(Arc::clone(&self.file), self.secret, self.steps + 1, state)
+        let next = Self::new(Arc::clone(&self.file), self.secret, self.steps + 1, state);
+        let seen = (0..).map(Some).zip(played.into_iter().flat_map(|played| played.seen.iter().cloned()));
+        next.seen.lock().extend(seen.filter(|(_, seen)| is_worth_keeping(seen)));
+        next
     }
 
     /// What the log says of a next step that went well.
@@ -105,28 +111,44 @@ impl Position {
         }
     }
 
+    /// Runs a new call. If the players have been looking, they are about to ask for their next views.
+    pub(super) fn play(&self, call: Call) -> Result<Played, Stop> {
+        let is_wanted = self.was_seen.load(Ordering::Relaxed);
+        let viewers = self.shown_together(call.players).filter(|_| is_wanted).collect();
+        self.file.play_and_show(call, Budget::LIVE, viewers)
+    }
+
+    fn shown_together(&self, players: u32) -> impl Iterator<Item = Option<u32>> {
+        let is_small = players <= MAX_SEATS_SHOWN_TOGETHER && self.state.len() <= MAX_BYTES_SHOWN_TOGETHER;
+        (0..if is_small { players } else { 0 }).map(Some)
+    }
+
     /// `viewer` is a seat, or None for a spectator.
     pub fn seen_by(&self, players: u32, viewer: Option<u32>) -> Seen {
         // The lock is held throughout, so that viewers who ask together wait for one call.
         let mut kept = self.seen.lock();
         if let Some(seen) = kept.get(&viewer) {
-            return seen.clone();
+            return self.note_seen(viewer, seen);
         }
-        let is_small = players <= MAX_SEATS_SHOWN_TOGETHER && self.state.len() <= MAX_BYTES_SHOWN_TOGETHER;
-        let viewers: Vec<_> = if is_small && kept.is_empty() {
-            (0..players).map(Some).chain([None]).collect()
-        } else {
-            vec![viewer]
-        };
-        let mut all: BTreeMap<_, _> =
+        let mut viewers: Vec<_> = self.shown_together(players).collect();
+        if !viewers.contains(&viewer) {
+            viewers = vec![viewer];
+        }
+        let all: BTreeMap<_, _> =
             viewers.iter().copied().zip(self.file.show(players, &self.state, &viewers)).collect();
-        let seen = all[&viewer].clone();
-        all.retain(|_, Seen { view, screen }| {
-            let bytes = view.iter().chain(screen.iter().flatten()).map(|json| json.len()).sum::<usize>();
-            bytes <= MAX_KEPT_VIEW_BYTES && *screen != Err(Stop::Busy)
-        });
-        kept.append(&mut all);
+        let seen = self.note_seen(viewer, &all[&viewer]);
+        kept.extend(all.into_iter().filter(|(_, seen)| is_worth_keeping(seen)));
         seen
+    }
+
+    /// What a viewer sees, if that takes no work and no wait.
+    pub fn seen_already(&self, viewer: Option<u32>) -> Option<Seen> {
+        self.seen.try_lock()?.get(&viewer).map(|seen| self.note_seen(viewer, seen))
+    }
+
+    fn note_seen(&self, viewer: Option<u32>, seen: &Seen) -> Seen {
+        self.was_seen.fetch_or(viewer.is_some() && seen.screen.is_ok(), Ordering::Relaxed);
+        seen.clone()
     }
 
     fn save(&self) -> Saved {
@@ -146,6 +168,11 @@ impl Saved {
         let state = String::from_utf8(bytes).ok()?;
         (hiding::state_hash(secret, self.steps, &state) == self.hash).then(|| state.into())
     }
+}
+
+fn is_worth_keeping(Seen { view, screen }: &Seen) -> bool {
+    let bytes = view.iter().chain(screen.iter().flatten()).map(|json| json.len()).sum::<usize>();
+    bytes <= MAX_KEPT_VIEW_BYTES && *screen != Err(Stop::Busy)
 }
 
 fn saving_key(secret: Secret, hash: Digest) -> Secret {
@@ -184,6 +211,14 @@ impl Match {
         let (steps, state) = saved.unwrap_or_else(|| (0, "null".into()));
         let file = GameFile::of_logged(&format!("{}.js", self.game.name), &self.source)?;
         Ok(self.known.keep(Position::new(file, secret, steps, state)))
+    }
+
+    /// The position after every step, if that takes no work.
+    pub fn ready_position(&self) -> Option<Arc<Position>> {
+        match &*self.known.latest.lock() {
+            Some(Latest::Ready(position)) if position.steps == self.steps.len() => Some(Arc::clone(position)),
+            _ => None,
+        }
     }
 
     /// The position after every step. The error tells nothing of a hidden state.
