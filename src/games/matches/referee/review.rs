@@ -14,8 +14,9 @@ pub fn review(latest: &Match, seq: u64, programs: &Programs) -> Result<(), Doubt
     let (name, hash, opened) = (&latest.game.name, latest.game.hash, latest.opened);
     if !programs.allows(hash) && !offered::is_shipped(hash) {
         return Err(Doubt::Unchecked(format!(
-            "event {opened} opens a match of \"{name}\", and an audit runs no stranger's code unasked. To read that \
-             file, audit again with `--print-game {hash} > {name}.js`; to run it, with `--game {name}.js`"
+            "event {opened} opens a match of \"{name}\", whose file is not shipped, nor exactly one that was given. An \
+             audit runs no stranger's code unasked. To read that file, audit again with \
+             `--print-game {hash} > {name}.js`; to run it, with `--game {name}.js`"
         )));
     }
     if seq == opened {
