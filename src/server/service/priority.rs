@@ -2,7 +2,8 @@
 //!
 //! Nobody can tell beforehand what a roll or a search will cost, but the same caller's next request is usually like
 //! the last. So the server measures each, and runs the next on a thread of low priority if they have been costly.
-//! Such a thread still gets every core that nothing else wants. Only Linux gives threads their own priority.
+//! Such threads also keep off one core. Priority alone is not enough, since a thread that wakes on a busy core may
+//! wait there for the scheduler's next tick, which takes several rolls' time. Only Linux does either for a thread.
 
 use std::thread;
 use std::time::Duration;
@@ -54,11 +55,24 @@ pub fn lower_shared_threads() {
     rayon::ThreadPoolBuilder::new().start_handler(|_| lower_this_thread()).build_global().ok();
 }
 
+#[cfg(target_os = "linux")]
 fn lower_this_thread() {
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+
     // Ten steps leave the thread about a tenth of a core that another wants, so a lock that it holds is soon free.
-    #[cfg(target_os = "linux")]
     rustix::process::nice(10).ok();
+    // These are the main thread's cores, so a thread that is lowered twice loses no second one.
+    if let Ok(mut cores) = sched_getaffinity(Some(rustix::process::getpid()))
+        && cores.count() > 1
+        && let Some(first) = (0..CpuSet::MAX_CPU).find(|&core| cores.is_set(core))
+    {
+        cores.unset(first);
+        sched_setaffinity(None, &cores).ok();
+    }
 }
+
+#[cfg(not(target_os = "linux"))]
+fn lower_this_thread() {}
 
 #[cfg(target_os = "linux")]
 fn processor_time() -> Duration {
@@ -80,5 +94,11 @@ mod tests {
         let usual = niceness();
         assert_eq!(measure(true, niceness).0, (usual + 10).min(19));
         assert_eq!([measure(false, niceness).0, niceness()], [usual; 2]);
+    }
+
+    #[test]
+    fn costly_work_leaves_a_core_free() {
+        let cores = || rustix::thread::sched_getaffinity(None).unwrap().count();
+        assert_eq!(in_background(|| in_background(cores)), (cores() - 1).max(1));
     }
 }
