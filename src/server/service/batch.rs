@@ -102,9 +102,18 @@ impl Loaded {
         let by_the_clock = self.author.unstored().len();
         let is_costly = self.is_costly();
         let is_quick = !is_costly && jobs.iter().all(|job| self.is_quick(job, store));
-        let mut decide = || priority::measure(is_costly, || self.decide(jobs, store, has_quota, BATCH_TIME));
-        let (verdicts, cost) = if is_quick { decide() } else { block_in_place(decide) };
-        self.pace.note(cost / verdicts.len().max(1) as u32);
+        let verdicts = if is_quick && !self.pace.is_above(COSTLY_COMMAND / 4) {
+            let started = Instant::now();
+            let verdicts = self.decide(jobs, store, has_quota, BATCH_TIME);
+            self.pace.suspect(started.elapsed() / verdicts.len().max(1) as u32, COSTLY_COMMAND);
+            verdicts
+        } else {
+            let mut decide =
+                || priority::measure(is_costly, || self.decide(jobs, store, has_quota, BATCH_TIME));
+            let (verdicts, cost) = if is_quick { decide() } else { block_in_place(decide) };
+            self.pace.note(cost / verdicts.len().max(1) as u32);
+            verdicts
+        };
 
         if let Some((game, _)) = self.session().real_time()
             && self.author.unstored()[by_the_clock..].iter().any(|event| event.concerns(game))

@@ -20,6 +20,12 @@ impl Pace {
         self.0 = (self.0 + cost) / 2;
     }
 
+    /// Notes time on the clock, which is far cheaper to read than processor time. The thread may only have been
+    /// kept waiting, so this alone never takes the pace above `most`.
+    pub fn suspect(&mut self, elapsed: Duration, most: Duration) {
+        self.note(elapsed.min(most * SLOWDOWN));
+    }
+
     pub fn is_above(self, cost: Duration) -> bool {
         self.0 > cost * SLOWDOWN
     }
