@@ -1,5 +1,7 @@
 //! Rolling from a logged command alone.
 
+use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::{Command, LIMITS, Outcome};
@@ -8,6 +10,15 @@ use crate::dice::settings::{Definitions, Mode, Notation, Settings};
 use crate::dice::{CustomDie, Error, Pool, Roll, Rounding};
 use crate::proof::encoding::hex::Digest;
 use crate::proof::fair::RollSeed;
+
+const MAX_RECENT: usize = 16;
+const MAX_RECENT_BYTES: usize = 64;
+
+thread_local! {
+    /// The latest short rolls that this thread has parsed. People repeat a few, and each is read again to decide it,
+    /// for its receipt, and in every audit.
+    static RECENT: RefCell<VecDeque<Pool>> = const { RefCell::new(VecDeque::new()) };
+}
 
 /// What commits a player to a secret roll. An absent label is empty.
 pub(crate) fn seal(seed: &str, rounding: Rounding, canonical: &str, label: &str) -> Digest {
@@ -63,11 +74,22 @@ pub(super) fn read_stored(
     rounding: Rounding,
     definitions: &dyn Definitions,
 ) -> Result<Pool, Error> {
+    let is_wanted = |pool: &&Pool| pool.canonical() == canonical && pool.rounding() == rounding;
+    if let Some(pool) = RECENT.with_borrow(|recent| recent.iter().find(is_wanted).cloned()) {
+        return Ok(pool);
+    }
     let settings =
         Settings { limits: &LIMITS, rounding, mode: Mode::Stored, notation: Notation::DEFAULT, definitions };
     let pool = settings.parse(canonical)?;
     if pool.canonical() != canonical {
         return Err(Error::invalid(0, "this is not a canonical form").suggesting(pool.canonical()));
+    }
+    // A canonical form has no macro, so only a custom die can make it mean another thing at another table.
+    if canonical.len() <= MAX_RECENT_BYTES && pool.custom_dice().is_empty() {
+        RECENT.with_borrow_mut(|recent| {
+            recent.truncate(MAX_RECENT - 1);
+            recent.push_front(pool.clone());
+        });
     }
     Ok(pool)
 }
