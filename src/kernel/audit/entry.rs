@@ -74,10 +74,13 @@ impl Entry {
 
     /// Reads a line that is byte for byte what the server would write, without parsing it. Nearly all are.
     pub(super) fn from_untouched(line: &[u8]) -> Option<Self> {
-        let raw = line.strip_suffix(b"\"}")?.rsplit(|byte| *byte == b'"').next()?;
-        let raw = b64::decode(str::from_utf8(raw).ok()?)?;
-        let entry = Self::from_raw(&raw).ok()?;
-        json::is_written_as(&Rendering::new(&entry.event, &raw), line).then_some(entry)
+        const END: &str = "\"}";
+        let fields = str::from_utf8(line).ok()?.strip_suffix(END)?;
+        let (start, raw) = fields.split_at(fields.rfind('"')? + 1);
+        // Only one text decodes to these bytes, so `raw` need not be written again.
+        let entry = Self::from_raw(&b64::decode(raw)?).ok()?;
+        json::is_written_as(&Rendering::new(&entry.event, &[]), &[start, END].concat().into_bytes())
+            .then_some(entry)
     }
 }
 
