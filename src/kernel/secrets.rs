@@ -112,7 +112,8 @@ impl EventTokens {
 
 fn pass(key: &SigningKey, origin: &str, role: &str, issue: Issue) -> String {
     let parts = [origin.as_bytes(), role.as_bytes(), &issue.seq.to_be_bytes(), &issue.time.to_be_bytes()];
-    format!("{role}_{}", const_hex::encode(&key.derive("astragal/token/v1", &parts)[..SECRET_BYTES]))
+    let mut digits = const_hex::Buffer::<32>::new();
+    [role, "_", &digits.format(&key.derive("astragal/token/v1", &parts))[..2 * SECRET_BYTES]].concat()
 }
 
 /// Compares in constant time, so that timing tells a guesser nothing.

@@ -113,8 +113,11 @@ pub fn own_url(request: &HttpRequest, settings: &Settings) -> String {
     let secure = is_trusted(peer(request), settings) && text(X_FORWARDED_PROTO) == Some("https");
     let host = text(HOST)
         .filter(|host| host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-:[]_".contains(&byte)));
-    let host = host.map_or_else(|| request.app_config().local_addr().to_string(), str::to_owned);
-    format!("{}://{host}", if secure { "https" } else { "http" })
+    let scheme = if secure { "https://" } else { "http://" };
+    host.map_or_else(
+        || format!("{scheme}{}", request.app_config().local_addr()),
+        |host| [scheme, host].concat(),
+    )
 }
 
 pub type Site = web::Data<super::SiteState>;
