@@ -25,7 +25,7 @@ def rolls(folder: Path, other_binary: Path) -> None:
     with Astragal(BINARY, folder / "this") as this, Astragal(other_binary, folder / "other") as other:
         servers = [(server, [server.open() for _ in range(200)]) for server in (this, other)]
         for name, sessions in {"200 sessions": 200, "one session": 1}.items():
-            for keyed in (False, True):
+            for keyed in (True, False):
                 rates = [
                     [server.roll(seats[:sessions], SECONDS, keyed).per_second for server, seats in servers]
                     for _ in range(ROUNDS)

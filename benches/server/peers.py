@@ -86,7 +86,7 @@ class Astragal:
     def size(self, seat: Seat) -> int:
         return self.call(f"/v1/sessions/{seat.session}")["size"]
 
-    def roll(self, seats: list[Seat], seconds: int, keyed: bool = False) -> Load:
+    def roll(self, seats: list[Seat], seconds: int, keyed: bool = True) -> Load:
         listing = self.folder.with_suffix(".sessions")
         listing.write_text("".join(f"{seat.session} {seat.token}\n" for seat in seats))
         script, url = Path(__file__).resolve().with_name("rolls.lua"), f"http://127.0.0.1:{self.port}"
@@ -96,7 +96,7 @@ class Astragal:
         assert failed == 0, report
         return Load(requests / microseconds * 1e6, p99 / 1000)
 
-    def fill(self, seats: list[Seat], events: float, keyed: bool = False) -> None:
+    def fill(self, seats: list[Seat], events: float, keyed: bool = True) -> None:
         """Rolls until about that many more events are stored."""
         rate = float("inf")
         while events > 0:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the server beside its peers, with 64 clients on loopback and full durability.
+"""Measures the server beside its peers, with 64 clients on loopback, idempotency keys and full durability.
 
     cargo build --release && benches/server/run.py [throughput] [keys] [long_log] [large_store] [neighbour]
 
@@ -43,9 +43,9 @@ def throughput(folder: Path) -> None:
             in_one_session=lambda: server.roll(seats[:1], SECONDS),
             redis_xadd=lambda: redis_xadd(folder / "redis", 100_000),
         )
-    print(f"200 sessions against pgbench: {spread.per_second / insert.per_second:.2f} times (goal 1.0)")
+    print(f"200 sessions against pgbench: {spread.per_second / insert.per_second:.2f} times (goal 1.4)")
     print(f"its p99 against pgbench's: {spread.p99_ms / insert.p99_ms:.2f} times (goal 1.0 at most)")
-    print(f"one session against pgbench: {busy.per_second / insert.per_second:.2f} times (goal 1.5)")
+    print(f"one session against pgbench: {busy.per_second / insert.per_second:.2f} times (goal 2.0)")
     print(f"one session against Redis: {busy.per_second / xadd.per_second:.2f} times")
 
 
@@ -54,18 +54,18 @@ def keys(folder: Path) -> None:
     with Astragal(BINARY, folder / "data") as server:
         seats = [server.open() for _ in range(200)]
         while server.size(seats[-1]) < 1100:
-            server.roll(seats, SECONDS, keyed=True)
+            server.roll(seats, SECONDS)
         for name, chosen in {"200 sessions": seats, "one session": seats[:1]}.items():
-            plain, keyed = alternate(plain=lambda: server.roll(chosen, SECONDS), keyed=lambda: server.roll(chosen, SECONDS, keyed=True))
-            print(f"{name} with keys against without: {keyed.per_second / plain.per_second:.2f} times")
+            plain, keyed = alternate(plain=lambda: server.roll(chosen, SECONDS, keyed=False), keyed=lambda: server.roll(chosen, SECONDS))
+            print(f"{name} with keys against without: {keyed.per_second / plain.per_second:.2f} times (goal 0.95)")
 
 
 def long_log(folder: Path) -> None:
     export = folder / "export.jsonl"
     with Astragal(BINARY, folder / "data") as server:
         short, long = server.open(), server.open()
-        server.fill([short], 100_000, keyed=True)
-        server.fill([long], 1_000_000, keyed=True)
+        server.fill([short], 100_000)
+        server.fill([long], 1_000_000)
         cold_start(server, short, long)
         urllib.request.urlretrieve(f"http://127.0.0.1:{server.port}/v1/sessions/{long.session}/export", export)
     audit(export)
@@ -97,7 +97,7 @@ def audit(export: Path) -> None:
 
     parsing, _, auditing, kibibytes = zip(*(timed("jq", "empty") + timed(BINARY, "audit") for _ in range(ROUNDS)))
     print(f"  {export.stat().st_size / 1e6:.0f} MB; jq empty: {median(parsing):.1f} s; astragal audit: {median(auditing):.1f} s")
-    print(f"an audit against jq: {median(auditing) / median(parsing):.2f} times as long (goal 1.0 at most)")
+    print(f"an audit against jq: {median(parsing) / median(auditing):.2f} times as fast (goal 3)")
     print(f"its memory at its peak: {max(kibibytes) * 1024 / 1e6:.0f} MB (goal 100 at most)")
 
 
