@@ -60,6 +60,7 @@ fn a_mistake_is_named_with_its_file_and_line() {
 fn an_endless_loop_a_faulty_screen_or_form_and_a_stuck_match_are_mistakes() {
     for (piece, replacement, cause) in [
         ("state.turn += 1;", "for (;;) state.turn += 1;", "ran out of steps"),
+        ("winner: values", "winner: 9 + values", "is not a seat"),
         ("primary: true", "primery: true", "screen[1].row[0] is {"),
         (
             "player === view.turn &&",

@@ -94,8 +94,9 @@ impl Check {
         if !file.about.has_screen {
             return Ok(format!("{name} loads and deals. It has no `screen`, so no move was tried."));
         }
+        let matches = if begun == 1 { "match" } else { "matches" };
         let mut lines =
-            vec![format!("{name}: no mistake in {begun} matches, with {} moves in all.", tally.moves)];
+            vec![format!("{name}: no mistake in {begun} {matches}, with {} moves in all.", tally.moves)];
         // One line for each kind of ending, with the first of that kind as its example.
         let mut kinds = BTreeMap::new();
         for ending in endings {

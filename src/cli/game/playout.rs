@@ -174,6 +174,7 @@ impl<'a> Playout<'a> {
         self.story.push(told);
         let Played { state, lines, waiting_for, result, .. } = answer.map_err(|stop| self.fault_of(stop))?;
         self.proofread(&lines);
+        result.as_ref().map_or(Ok(()), |result| self.check_winners(result.text()))?;
         (self.state, self.is_over) = (state, result.is_some());
         self.waiting = waiting_for.into_iter().filter(|seat| self.seated.contains(seat)).collect();
         Ok(None)
@@ -195,6 +196,17 @@ impl<'a> Playout<'a> {
                 self.warnings.insert(format!("{warning}, as in \"{}\"", shortened(text, MAX_QUOTED_CHARS)));
             }
         }
+    }
+
+    /// The browser announces only winners that are seats.
+    fn check_winners(&self, result: &str) -> Result<(), Fault> {
+        let result: Value = serde_json::from_str(result).unwrap_or_default();
+        let mut winners = result["winners"].as_array().into_iter().flatten().chain([&result["winner"]]);
+        let is_seat = |winner: &Value| winner.as_u64().is_some_and(|seat| seat < self.players as u64);
+        winners.find(|winner| !winner.is_null() && !is_seat(winner)).map_or(Ok(()), |winner| {
+            let mistake = format!("the winner {winner} is not a seat; those are 0 to {}", self.players - 1);
+            Err(fault_in(self.file, "result", mistake))
+        })
     }
 
     fn stuck(&self, cause: &str) -> Fault {

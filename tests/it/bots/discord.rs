@@ -408,10 +408,7 @@ fn a_secret_roll_goes_to_the_game_master_alone_who_can_reveal_it() {
     let reply = scene.ask("mira", "roll", json!({"expr": "1d99999", "label": "Listen", "secret": true}));
     let (path, told) = scene.posted();
     assert_eq!(path, format!("POST /channels/9{}/messages", user_id("ana")));
-    assert!(
-        reply.contains("**sealed**") && !reply.contains("99999") && !reply.contains("Listen"),
-        "{reply}"
-    );
+    assert!(reply.contains("**sealed**") && !reply.contains("99999") && !reply.contains("Listen"), "{reply}");
     for name in ["secrets", "reveal"] {
         assert_has(&scene.ask("mira", name, json!({})), &["nly the game master"]);
     }

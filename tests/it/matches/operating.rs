@@ -48,7 +48,7 @@ fn an_audit_runs_a_strangers_file_only_when_it_is_given() {
     let [ana, _] = begin(&server, json!({"game": "race"}));
     play(&ana, "walk", json!({"steps": 1e-7, "far": 1e21})).ok();
     let unasked = run(astragal().args(["audit", &ana.url]));
-    assert!(unasked.code == 2 && unasked.stderr.contains("--game race.js"), "{unasked:?}");
+    assert!(unasked.code == 2 && unasked.stderr.contains("--game race.logged.js"), "{unasked:?}");
 
     let hash = unasked.stderr.split("--print-game ").nth(1).unwrap().split(' ').next().unwrap();
     let source = must(astragal().args(["audit", &ana.url, "--print-game", hash]));

@@ -30,7 +30,7 @@ function fail(message) {
 function forbid(owner, names, advice) {
   for (const name of names) {
     delete owner[name];
-    owner[name] = () => fail(`a game cannot use \`${name}\`: ${advice}`);
+    owner[name] = () => fail(`a game cannot use \`${owner === Math ? "Math." : ""}${name}\`: ${advice}`);
   }
 }
 

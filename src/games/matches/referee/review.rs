@@ -16,7 +16,7 @@ pub fn review(latest: &Match, seq: u64, programs: &Programs) -> Result<(), Doubt
         return Err(Doubt::Unchecked(format!(
             "event {opened} opens a match of \"{name}\", whose file is not shipped, nor exactly one that was given. An \
              audit runs no stranger's code unasked. To read that file, audit again with \
-             `--print-game {hash} > {name}.js`; to run it, with `--game {name}.js`"
+             `--print-game {hash} > {name}.logged.js`; to run it, with `--game {name}.logged.js`"
         )));
     }
     if seq == opened {
