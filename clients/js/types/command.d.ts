@@ -4,6 +4,13 @@
  */
 export function partsOf(command: Command): object | undefined;
 /**
+ * Has a command ask for a witness, unless it was sent before. If a retry could ask otherwise, a server could drop the
+ * connection whenever it liked the other result.
+ * @param {any} parts
+ * @param {string | undefined} witness
+ */
+export function fixWitness(parts: any, witness: string | undefined): void;
+/**
  * One thing to do, at most once. Sending the same Command again is a retry: it has the same idempotency key and client
  * seed, so a server gains nothing by pretending to fail.
  */

@@ -25,6 +25,22 @@ export class InvalidError extends AstragalError {
     /** The server's key signed what is wrong, so damage to the file cannot explain it. */
     signed: boolean;
 }
+/** A witness has caught the server out, and has stopped answering. Keep the `evidence`. */
+export class AlarmError extends InvalidError {
+    /**
+     * @param {{code: string, reason: string, message: string}} alarm
+     * @param {string} evidence
+     */
+    constructor({ code, reason, message }: {
+        code: string;
+        reason: string;
+        message: string;
+    }, evidence: string);
+    /** `fork`, `rollback`, `unsettled`, `repeated_draw` or `bad_news`. */
+    code: string;
+    /** JSON, with what the server signed before and what it signs now. It holds no secret of the witness. */
+    evidence: string;
+}
 /** The data is of another kind, is from a newer release, or could not be read. Nothing is known of its truth. */
 export class CouldNotCheckError extends AstragalError {
 }
@@ -100,6 +116,8 @@ export class UnavailableError extends AstragalError {
     } & {
         [key: string]: unknown;
     }) | undefined;
+    /** Whether the server is well, and waits for a witness. */
+    get awaitsWitness(): boolean;
 }
 /**
  * The roll is logged and its dice are sound, but the server reads its text as another release would. Do not use the

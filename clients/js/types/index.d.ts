@@ -1,11 +1,14 @@
 export { useModule } from "./core.js";
 export * from "./errors.js";
 export { Player } from "./player.js";
+export { Witness } from "./witness.js";
 export type Verified = import("./checks.js").Verified;
 export type Report = import("./checks.js").Report;
 export type Told = import("./checks.js").Told;
 export type Sent = import("./player.js").Sent;
 export type Secret = import("./seals.js").Secret;
+export type WitnessReport = import("./witness.js").WitnessReport;
+export type WitnessStore = import("./witness-stores.js").WitnessStore;
 export { audit, verify } from "./checks.js";
 export { Command, PlayerKey } from "./command.js";
 export { odds, parse, roll } from "./dice.js";

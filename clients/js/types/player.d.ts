@@ -1,11 +1,17 @@
 /**
+ * For the player's witness, which must follow their token.
+ * @param {Player} player
+ */
+export function transportOf(player: Player): Transport;
+/**
  * A command that is in the log.
  * @typedef {object} Sent
  * @property {string} receipt The proof, to keep or to show. It holds no secret that the command issued.
  * @property {Verified} verified What it proves.
  * @property {api.CommandReceipt} reply The server's whole answer. Nothing signs its `notices`, or the host in its `url`.
  * @property {boolean} repeated The key had been used before, so this is that first event, and nothing new was logged.
- * @property {api.Notice[]} warnings `nonce-moved`, `chain-replaced`, `seed-unchecked` or `reading-unchecked`.
+ * @property {api.Notice[]} warnings `nonce-moved`, `chain-replaced`, `seed-unchecked`, `reading-unchecked`,
+ *   `required-changed` or `witness-missed`.
  * @property {string} [token] The new secret after `replace_token`. If it is this player's own, it is in use already.
  * @property {string} [invite] The new secret after `replace_invite` or `remove_player`.
  * @property {string} [readToken] The new secret after either of those, in a private session.
@@ -25,6 +31,13 @@ export class Player {
      * @param {unknown} seat
      */
     constructor(session: Session, transport: Transport, number: number, seat: unknown);
+    /**
+     * The key of this player's own witness, which their commands ask for. `Witness.attend` sets it.
+     * @type {string | undefined}
+     */
+    witness: string | undefined;
+    /** For how many seconds a command waits for a witness that the host requires, before it is unavailable. */
+    witnessWait: number;
     /**
      * The session, read with this player's token.
      * @readonly
@@ -107,7 +120,8 @@ export type Sent = {
      */
     repeated: boolean;
     /**
-     * `nonce-moved`, `chain-replaced`, `seed-unchecked` or `reading-unchecked`.
+     * `nonce-moved`, `chain-replaced`, `seed-unchecked`, `reading-unchecked`,
+     * `required-changed` or `witness-missed`.
      */
     warnings: api.Notice[];
     /**
@@ -131,10 +145,10 @@ export type Sealed = Sent & {
     secret: Secret;
     roll: api.RolledDice;
 };
+import { Transport } from "./transport.js";
 import type { Session } from "./session.js";
 import type * as api from "../types/schemas.js";
 import { Command } from "./command.js";
 import type { SealOptions } from "./seals.js";
 import type { Secret } from "./seals.js";
-import { Transport } from "./transport.js";
 import type { Verified } from "./checks.js";

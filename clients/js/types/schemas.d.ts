@@ -31,6 +31,8 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /** Format: uint32 */
             ticks: number;
             /**
@@ -38,6 +40,11 @@ export interface components {
              * @enum {string}
              */
             type: "advance";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         AmendCommand: {
             /** Format: int32 */
@@ -73,6 +80,8 @@ export interface components {
             nonce?: number | null;
             /** @description The reason. */
             note: string;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * Format: uint64
              * @description The event that logged the dice.
@@ -83,6 +92,11 @@ export interface components {
              * @enum {string}
              */
             type: "amend";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         AmendedOutcome: {
             /**
@@ -137,6 +151,7 @@ export interface components {
             spellbook: components["schemas"]["SpellbookSummary"];
             standings: components["schemas"]["ArenaStanding"][];
         };
+        Base64: string;
         BeginFightCommand: {
             /**
              * @description discriminator enum property added by openapi-typescript
@@ -162,11 +177,56 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "begin_fight";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
+        };
+        BeginMatchCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "begin_match";
+        };
+        /** @description The host has the game set up, with those who have joined. */
+        BeginMatchRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "begin_match";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         BuyUpgradeCommand: {
             track: components["schemas"]["FactoryTrack"];
@@ -194,12 +254,19 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             track: components["schemas"]["FactoryTrack"];
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "buy_upgrade";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @description The last chapter ended in that tick. */
         CampaignCompletedOutcome: {
@@ -236,13 +303,60 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "cancel_fight";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
+        };
+        CancelMatchCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "cancel_match";
+        };
+        /** @description The host ends the match with no result. */
+        CancelMatchRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "cancel_match";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         CastForecast: {
+            /** @description The name of the monster that would appear. */
+            summons?: string | null;
             targets: components["schemas"]["TargetForecast"][];
             zone: components["schemas"]["ArenaCell"][];
         };
@@ -317,6 +431,8 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /** Format: uint32 */
             spell: number;
             /**
@@ -329,10 +445,25 @@ export interface components {
              * @enum {string}
              */
             type: "cast_spell";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
             /** Format: int32 */
             x: number;
             /** Format: int32 */
             y: number;
+        };
+        Challenge: string;
+        /** @description What a witness signs to become present, for as long as the stream that brought this is open. */
+        Challenged: {
+            challenge: components["schemas"]["Challenge"];
+            /**
+             * Format: uint32
+             * @description The seat of the stream's token.
+             */
+            player: number;
         };
         /** @description Every goal of the chapter was met in that tick. */
         ChapterCompletedOutcome: {
@@ -345,6 +476,27 @@ export interface components {
              * @enum {string}
              */
             type: "chapter_completed";
+        };
+        ChatCommand: components["schemas"]["SayCommand"] | components["schemas"]["HideMessageCommand"] | components["schemas"]["SilencePlayerCommand"];
+        ChatMessage: {
+            /** Format: uint32 */
+            player: number;
+            /** Format: uint64 */
+            seq: number;
+            /** @description Null if the host has hidden it. */
+            text?: string | null;
+            /**
+             * Format: uint64
+             * @description Unix milliseconds.
+             */
+            time: number;
+        };
+        ChatOutcome: components["schemas"]["MessageHiddenOutcome"];
+        ChatView: {
+            /** @description The events of the messages that the host has hidden. */
+            hidden: number[];
+            /** @description The players whose messages are refused. */
+            silenced: number[];
         };
         CheckpointFound: {
             /** @description Whether the log still holds that history. If not, its seed chains have been replaced. */
@@ -384,11 +536,18 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "clear_items";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
             /** Format: int32 */
             x1: number;
             /** Format: int32 */
@@ -430,16 +589,23 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "close_session";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @description A command as the log keeps it, with everything resolved that a replay needs. */
-        Command: components["schemas"]["SessionCommand"] | components["schemas"]["DiceCommand"] | components["schemas"]["FactoryCommand"] | components["schemas"]["ArenaCommand"];
+        Command: components["schemas"]["SessionCommand"] | components["schemas"]["DiceCommand"] | components["schemas"]["FactoryCommand"] | components["schemas"]["ArenaCommand"] | components["schemas"]["ChatCommand"] | components["schemas"]["MatchCommand"];
         /** @description A command, told apart by its `type`. */
-        CommandBody: components["schemas"]["RollRequest"] | components["schemas"]["RollSealedRequest"] | components["schemas"]["RevealRequest"] | components["schemas"]["AmendRequest"] | components["schemas"]["DefineMacroRequest"] | components["schemas"]["RemoveMacroRequest"] | components["schemas"]["DefineDieRequest"] | components["schemas"]["PlaceMachineRequest"] | components["schemas"]["LayBeltRequest"] | components["schemas"]["RemoveMachineRequest"] | components["schemas"]["RemoveAreaRequest"] | components["schemas"]["RotateMachineRequest"] | components["schemas"]["ConfigureMachineRequest"] | components["schemas"]["ClearItemsRequest"] | components["schemas"]["PasteBlueprintRequest"] | components["schemas"]["UndoRequest"] | components["schemas"]["BuyUpgradeRequest"] | components["schemas"]["AdvanceRequest"] | components["schemas"]["SaveGameRequest"] | components["schemas"]["LoadGameRequest"] | components["schemas"]["DeleteSaveRequest"] | components["schemas"]["PauseRequest"] | components["schemas"]["ResumeRequest"] | components["schemas"]["LoadSpellbookRequest"] | components["schemas"]["StartFightRequest"] | components["schemas"]["JoinFightRequest"] | components["schemas"]["BeginFightRequest"] | components["schemas"]["MoveRequest"] | components["schemas"]["CastSpellRequest"] | components["schemas"]["EndTurnRequest"] | components["schemas"]["SurrenderRequest"] | components["schemas"]["CancelFightRequest"] | components["schemas"]["RemovePlayerRequest"] | components["schemas"]["ReplaceTokenRequest"] | components["schemas"]["ReplaceInviteRequest"] | components["schemas"]["CloseSessionRequest"];
+        CommandBody: components["schemas"]["RollRequest"] | components["schemas"]["RollSealedRequest"] | components["schemas"]["RevealRequest"] | components["schemas"]["AmendRequest"] | components["schemas"]["DefineMacroRequest"] | components["schemas"]["RemoveMacroRequest"] | components["schemas"]["DefineDieRequest"] | components["schemas"]["PlaceMachineRequest"] | components["schemas"]["LayBeltRequest"] | components["schemas"]["RemoveMachineRequest"] | components["schemas"]["RemoveAreaRequest"] | components["schemas"]["RotateMachineRequest"] | components["schemas"]["ConfigureMachineRequest"] | components["schemas"]["ClearItemsRequest"] | components["schemas"]["PasteBlueprintRequest"] | components["schemas"]["UndoRequest"] | components["schemas"]["BuyUpgradeRequest"] | components["schemas"]["AdvanceRequest"] | components["schemas"]["SaveGameRequest"] | components["schemas"]["LoadGameRequest"] | components["schemas"]["DeleteSaveRequest"] | components["schemas"]["PauseRequest"] | components["schemas"]["ResumeRequest"] | components["schemas"]["RebuildRequest"] | components["schemas"]["UndoRestRequest"] | components["schemas"]["LoadEarlierRequest"] | components["schemas"]["LoadSpellbookRequest"] | components["schemas"]["StartFightRequest"] | components["schemas"]["JoinFightRequest"] | components["schemas"]["BeginFightRequest"] | components["schemas"]["MoveRequest"] | components["schemas"]["CastSpellRequest"] | components["schemas"]["EndTurnRequest"] | components["schemas"]["SurrenderRequest"] | components["schemas"]["CancelFightRequest"] | components["schemas"]["SayRequest"] | components["schemas"]["HideMessageRequest"] | components["schemas"]["SilencePlayerRequest"] | components["schemas"]["OpenMatchRequest"] | components["schemas"]["JoinMatchRequest"] | components["schemas"]["BeginMatchRequest"] | components["schemas"]["PlayRequest"] | components["schemas"]["LeaveMatchRequest"] | components["schemas"]["CancelMatchRequest"] | components["schemas"]["RemovePlayerRequest"] | components["schemas"]["ReplaceTokenRequest"] | components["schemas"]["ReplaceInviteRequest"] | components["schemas"]["CloseSessionRequest"] | components["schemas"]["RequireWitnessesRequest"];
         /** @description The receipt of a command that was logged, now or by an earlier request with the same idempotency key. */
         CommandReceipt: {
             /** @description A signed note: the origin, the log's size and its root. */
@@ -451,12 +617,11 @@ export interface components {
             invite?: string | null;
             /** @description The server's verifier key, to compare with the one that you trust. */
             key?: string | null;
+            /** @description After `play` in a hidden match: the key that opens this one move, so that its sender can check what was logged. */
+            move_key?: components["schemas"]["Secret"] | null;
             /** @description The signed commitment to the actor's next chain, if the event brought one. */
             next_commitment?: string | null;
-            /**
-             * @description How the request was read. Only the first reply has these, and nothing signs them.
-             * @default []
-             */
+            /** @description How the request was read. Only the first reply has these, and nothing signs them. By default []. */
             notices?: components["schemas"]["Notice"][];
             /** @description If the query asked for it: the event and its notices, ready for a forum. Nothing signs it. */
             post?: string | null;
@@ -470,6 +635,8 @@ export interface components {
             token?: string | null;
             /** @description The event's page. */
             url: string;
+            /** @description Who witnessed the draw, if it had witnesses. The event's `raw` holds all that proves it. */
+            witnessed?: components["schemas"]["Witnessed"] | null;
         };
         CommandReply: components["schemas"]["CommandReceipt"] | components["schemas"]["DryRun"];
         /** @description The server commits to a player's draws from nonce `first` on. Player 0 is the server itself. */
@@ -518,12 +685,19 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             setting: string;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "configure_machine";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
             /** Format: int32 */
             x: number;
             /** Format: int32 */
@@ -561,12 +735,15 @@ export interface components {
             player: number;
             /** @description The secret that lets others read, in a private session. */
             read_token?: string | null;
+            /** @description The keys of the witnesses that the session requires, which are none at first. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             session: components["schemas"]["SessionId"];
             /** @description The host's secret. It is shown only now. */
             token: string;
         };
         /** @description Where another player points. It is passed on, never logged. */
         Cursor: {
+            holds?: components["schemas"]["FactoryHeld"] | null;
             /** Format: uint32 */
             player: number;
             /** Format: int32 */
@@ -574,8 +751,9 @@ export interface components {
             /** Format: int32 */
             y: number;
         };
-        /** @description The tile that a player points at. */
+        /** @description The tile that a player points at, and what they hold over it. */
         CursorMove: {
+            holds?: components["schemas"]["FactoryHeld"] | null;
             /** Format: int32 */
             x: number;
             /** Format: int32 */
@@ -657,11 +835,18 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "define_die";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         DefineMacroCommand: {
             /** @description Read strictly whenever the macro is used. */
@@ -699,6 +884,8 @@ export interface components {
             nonce?: number | null;
             /** @description What `expr` is written in, as for a roll. The macro is kept in English, and serves in every notation. */
             notation?: string | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /** @description Only from the host: the macro serves everyone who has none of that name. */
             shared?: boolean | null;
             /**
@@ -706,6 +893,11 @@ export interface components {
              * @enum {string}
              */
             type: "define_macro";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         DeleteSaveCommand: {
             name: string;
@@ -734,16 +926,23 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "delete_save";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         Deposits: {
             deposits: components["schemas"]["FactoryDeposit"][];
         };
-        DiceCommand: components["schemas"]["RollCommand"] | components["schemas"]["RollSealedCommand"] | components["schemas"]["RevealCommand"] | components["schemas"]["AmendCommand"] | components["schemas"]["DefineMacroCommand"] | components["schemas"]["RemoveMacroCommand"] | components["schemas"]["DefineDieCommand"];
+        DiceCommand: components["schemas"]["RevealCommand"] | components["schemas"]["AmendCommand"] | components["schemas"]["DefineMacroCommand"] | components["schemas"]["RemoveMacroCommand"] | components["schemas"]["DefineDieCommand"] | components["schemas"]["RollCommand"] | components["schemas"]["RollSealedCommand"];
         /** @description A virtual table or bot whose notation is built in. */
         DiceDialect: "roll20" | "foundry" | "avrae" | "rolisteam";
         DiceExpression: {
@@ -837,6 +1036,16 @@ export interface components {
              */
             nonce: number;
         };
+        /** @description The server's, for a player who was removed from the session. */
+        DropFromMatchCommand: {
+            /** Format: uint32 */
+            player: number;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "drop_from_match";
+        };
         /** @description The command would have been accepted. Nothing was drawn or logged. */
         DryRun: {
             /** @description The command as it would be logged. */
@@ -903,6 +1112,8 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * Format: uint32
              * @description Refuse the command unless this turn is under way.
@@ -913,6 +1124,11 @@ export interface components {
              * @enum {string}
              */
             type: "end_turn";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @description One accepted command, with all that it set off. */
         Event: {
@@ -947,6 +1163,8 @@ export interface components {
              * @description The server's Unix milliseconds, never falling.
              */
             time: number;
+            /** @description Present exactly when the draw had witnesses. Their signatures and proofs are in `raw`. */
+            witnessed?: components["schemas"]["Witnessed"] | null;
         };
         EventPage: {
             events: components["schemas"]["Event"][];
@@ -981,7 +1199,7 @@ export interface components {
          */
         FactoryClock: "realtime" | "manual";
         /** @description A factory command as it is logged. */
-        FactoryCommand: components["schemas"]["PlaceMachineCommand"] | components["schemas"]["LayBeltCommand"] | components["schemas"]["RemoveMachineCommand"] | components["schemas"]["RemoveAreaCommand"] | components["schemas"]["RotateMachineCommand"] | components["schemas"]["ConfigureMachineCommand"] | components["schemas"]["ClearItemsCommand"] | components["schemas"]["PasteBlueprintCommand"] | components["schemas"]["UndoCommand"] | components["schemas"]["BuyUpgradeCommand"] | components["schemas"]["AdvanceCommand"] | components["schemas"]["SaveGameCommand"] | components["schemas"]["LoadGameCommand"] | components["schemas"]["DeleteSaveCommand"] | components["schemas"]["PauseCommand"] | components["schemas"]["ResumeCommand"] | components["schemas"]["ClockCommand"];
+        FactoryCommand: components["schemas"]["PlaceMachineCommand"] | components["schemas"]["LayBeltCommand"] | components["schemas"]["RemoveMachineCommand"] | components["schemas"]["RemoveAreaCommand"] | components["schemas"]["RotateMachineCommand"] | components["schemas"]["ConfigureMachineCommand"] | components["schemas"]["ClearItemsCommand"] | components["schemas"]["PasteBlueprintCommand"] | components["schemas"]["UndoCommand"] | components["schemas"]["BuyUpgradeCommand"] | components["schemas"]["AdvanceCommand"] | components["schemas"]["SaveGameCommand"] | components["schemas"]["LoadGameCommand"] | components["schemas"]["DeleteSaveCommand"] | components["schemas"]["PauseCommand"] | components["schemas"]["ResumeCommand"] | components["schemas"]["ClockCommand"] | components["schemas"]["RebuildCommand"] | components["schemas"]["UndoRestCommand"] | components["schemas"]["LoadEarlierCommand"];
         /** @description A square of tiles that yields one item for ever. */
         FactoryDeposit: {
             item: components["schemas"]["FactoryItem"];
@@ -1078,6 +1296,22 @@ export interface components {
             /** @description Of rotators or blueprint cutters. */
             setting?: string | null;
         };
+        /** @description What is in a player's hand. */
+        FactoryHeld: {
+            facing: components["schemas"]["FactoryDirection"];
+            kind: components["schemas"]["FactoryMachineKind"];
+            /** @constant */
+            tool: "build";
+        } | {
+            /** @constant */
+            tool: "paste";
+        } | {
+            /** @constant */
+            tool: "erase";
+        } | {
+            /** @constant */
+            tool: "select";
+        };
         /** @description A port, and the item in its buffer. */
         FactoryInput: {
             item?: components["schemas"]["FactoryItem"] | null;
@@ -1161,16 +1395,15 @@ export interface components {
         FactoryMode: "campaign" | "sandbox";
         /** @description How a session's factory is played. These are fixed when the session is made. */
         FactoryOptions: {
-            /** @default realtime */
+            /** @description By default "realtime". */
             clock?: components["schemas"]["FactoryClock"];
-            /** @default fixed */
+            /** @description By default "fixed". */
             map?: components["schemas"]["FactoryMap"];
-            /** @default campaign */
+            /** @description By default "campaign". */
             mode?: components["schemas"]["FactoryMode"];
             /**
              * Format: uint32
-             * @description Decides the procedural map.
-             * @default 0
+             * @description Decides the procedural map. By default 0.
              */
             seed?: number;
         };
@@ -1228,6 +1461,11 @@ export interface components {
             /** Format: uint32 */
             machines: number;
             name: string;
+            /**
+             * Format: uint32
+             * @description Who saved it.
+             */
+            player: number;
             /**
              * Format: uint64
              * @description The event that saved it.
@@ -1295,6 +1533,8 @@ export interface components {
              * @description The items that no goal or upgrade needed.
              */
             destroyed: number;
+            /** @description Up to 10 factories that were `before load` until a later load took the name, oldest first. */
+            earlier: components["schemas"]["FactorySave"][];
             /**
              * Format: uint64
              * @description The number of the newest edit.
@@ -1340,6 +1580,7 @@ export interface components {
              */
             won_at?: number | null;
         };
+        FailureCause: "error" | "budget" | "watchdog";
         FightBeganOutcome: {
             /** @description Fighter ids, in the order of play. */
             order: number[];
@@ -1446,6 +1687,11 @@ export interface components {
              */
             round: number;
             /**
+             * Format: uint64
+             * @description The event that opened it.
+             */
+            seq: number;
+            /**
              * Format: uint32
              * @description 0 in the lobby.
              */
@@ -1477,42 +1723,42 @@ export interface components {
         FighterPoints: {
             /**
              * Format: uint32
-             * @default 0
+             * @description By default 0.
              */
             force?: number;
             /**
              * Format: uint32
-             * @default 0
+             * @description By default 0.
              */
             hp?: number;
             /**
              * Format: uint32
-             * @default 0
+             * @description By default 0.
              */
             initiative?: number;
             /**
              * Format: uint32
-             * @default 0
+             * @description By default 0.
              */
             res_air?: number;
             /**
              * Format: uint32
-             * @default 0
+             * @description By default 0.
              */
             res_earth?: number;
             /**
              * Format: uint32
-             * @default 0
+             * @description By default 0.
              */
             res_fire?: number;
             /**
              * Format: uint32
-             * @default 0
+             * @description By default 0.
              */
             res_neutral?: number;
             /**
              * Format: uint32
-             * @default 0
+             * @description By default 0.
              */
             res_water?: number;
         };
@@ -1662,6 +1908,8 @@ export interface components {
             stats: components["schemas"]["FighterStats"];
             /** @description Oldest first. */
             statuses: components["schemas"]["FighterStatus"][];
+            /** @description It gave up, or ran out of time three times, so its team's victory is not its own. */
+            surrendered: boolean;
             /** Format: uint32 */
             team: number;
             /**
@@ -1680,6 +1928,25 @@ export interface components {
              */
             y?: number | null;
         };
+        /** @description All that the rules need to know of a game file without running it. */
+        GameDescription: {
+            has_on_leave: boolean;
+            has_on_timeout: boolean;
+            has_waiting_for: boolean;
+            /** @description SHA-256 of the logged source. */
+            hash: components["schemas"]["Digest"];
+            hidden: boolean;
+            /** Format: uint32 */
+            max_players: number;
+            /** Format: uint32 */
+            min_players: number;
+            moves: string[];
+            name: string;
+            title: string;
+        };
+        GameList: {
+            games: components["schemas"]["OfferedGame"][];
+        };
         /** @description The factory is back at that tick. */
         GameLoadedOutcome: {
             /** Format: uint64 */
@@ -1689,6 +1956,15 @@ export interface components {
              * @enum {string}
              */
             type: "game_loaded";
+        };
+        /** @description A game file's text, the first time that this session plays it. */
+        GameLoggedOutcome: {
+            source: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "game_logged";
         };
         /** @description The factory was kept as it stood at that tick. */
         GameSavedOutcome: {
@@ -1715,6 +1991,54 @@ export interface components {
              * @enum {string}
              */
             type: "healed";
+        };
+        HideMessageCommand: {
+            hidden: boolean;
+            /** Format: uint64 */
+            seq: number;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "hide_message";
+        };
+        /** @description Only from the host: takes a message out of the chat. Its event keeps the text. */
+        HideMessageRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            /** @description False shows it again. */
+            hidden?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /**
+             * Format: uint64
+             * @description The message's event.
+             */
+            seq: number;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "hide_message";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @enum {string} */
         HitCause: "roll" | "effect" | "poison";
@@ -1768,6 +2092,8 @@ export interface components {
              */
             nonce?: number | null;
             points?: components["schemas"]["FighterPoints"] | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /** @description 1 to 8 spell ids, for a class with none of its own: the 8 lowest by default. */
             spells?: number[] | null;
             /**
@@ -1780,6 +2106,49 @@ export interface components {
              * @enum {string}
              */
             type: "join_fight";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
+        };
+        JoinMatchCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "join_match";
+        };
+        /** @description Takes the next seat in the lobby. */
+        JoinMatchRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "join_match";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @description The server seats someone who showed the invite. */
         JoinSessionCommand: {
@@ -1796,6 +2165,8 @@ export interface components {
             commitment: string;
             /** Format: uint32 */
             player: number;
+            /** @description The keys of the witnesses that the session requires. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /** @description The player's secret. It is shown only now. */
             token: string;
         };
@@ -1810,6 +2181,7 @@ export interface components {
              */
             type: "joined";
         };
+        KeySalt: string;
         LayBeltCommand: {
             facing?: components["schemas"]["FactoryDirection"] | null;
             path: [
@@ -1845,11 +2217,56 @@ export interface components {
                 number,
                 number
             ][];
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "lay_belt";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
+        };
+        LeaveMatchCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "leave_match";
+        };
+        /** @description Gives up a seat. That ends a running match, unless its game has `onLeave`. */
+        LeaveMatchRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "leave_match";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         LeftOutcome: {
             /** Format: uint32 */
@@ -1862,6 +2279,7 @@ export interface components {
         };
         Link: string;
         ListedSession: {
+            closed: boolean;
             /** @description The host's name. */
             host: string;
             name: string;
@@ -1920,6 +2338,25 @@ export interface components {
             standings: components["schemas"]["ArenaStanding"][];
         };
         /** @description One game as it is now. */
+        LiveChatPage: {
+            /** @description The events of the messages that the host has hidden. */
+            hidden: number[];
+            /** @description Newest first. */
+            messages: components["schemas"]["ChatMessage"][];
+            /**
+             * Format: uint64
+             * @description The `from` of the page of earlier messages, or null if there is none.
+             */
+            next?: number | null;
+            /** @description The players whose messages are refused. */
+            silenced: number[];
+            /**
+             * Format: uint64
+             * @description How many events the log had.
+             */
+            size: number;
+        };
+        /** @description One game as it is now. */
         LiveDiceView: {
             /** @description The custom dice. */
             dice: components["schemas"]["CustomDie"][];
@@ -1961,6 +2398,8 @@ export interface components {
              * @description The items that no goal or upgrade needed.
              */
             destroyed: number;
+            /** @description Up to 10 factories that were `before load` until a later load took the name, oldest first. */
+            earlier: components["schemas"]["FactorySave"][];
             /**
              * Format: uint64
              * @description The number of the newest edit.
@@ -2011,6 +2450,117 @@ export interface components {
              */
             won_at?: number | null;
         };
+        /** @description One game as it is now. */
+        LiveMatchView: {
+            /**
+             * Format: uint64
+             * @description When the turn's time is up, in Unix milliseconds.
+             */
+            deadline?: number | null;
+            deal?: components["schemas"]["MatchDeal"] | null;
+            /** Format: uint64 */
+            ended?: number | null;
+            ending?: components["schemas"]["MatchEnding"] | null;
+            /** @description The game's name. */
+            game?: string | null;
+            /** @description Of the game file. */
+            hash?: components["schemas"]["Digest"] | null;
+            hidden: boolean;
+            /** @description The latest 100 lines from `say`. */
+            lines: components["schemas"]["MatchLine"][];
+            /** Format: uint32 */
+            max_players?: number | null;
+            /** Format: uint32 */
+            min_players?: number | null;
+            moves: string[];
+            /**
+             * Format: uint64
+             * @description Counts this session's matches from 1.
+             */
+            number: number;
+            /**
+             * Format: uint64
+             * @description The events that opened it and ended it.
+             */
+            opened?: number | null;
+            phase: components["schemas"]["MatchPhase"];
+            /** @description By seat. */
+            players: components["schemas"]["MatchPlayer"][];
+            result?: unknown;
+            /** @description From the game's `screen`. */
+            screen?: unknown;
+            /** @description Why `view` or `screen` is missing, if the game failed to make it. */
+            screen_error?: string | null;
+            /**
+             * Format: uint32
+             * @description The caller's.
+             */
+            seat?: number | null;
+            /** @description A hidden match's, once it has ended. */
+            secret?: components["schemas"]["Secret"] | null;
+            secret_hash?: components["schemas"]["Digest"] | null;
+            /**
+             * Format: uint64
+             * @description How many events the log had.
+             */
+            size: number;
+            /** @description Of the game's own state. */
+            state_hash?: components["schemas"]["Digest"] | null;
+            /**
+             * Format: uint
+             * @description How many times the game has been run: its setup, moves, time-outs and leavers.
+             */
+            steps: number;
+            title?: string | null;
+            /** Format: uint32 */
+            turn_seconds?: number | null;
+            /** @description From the game's `view`, or its whole state if it has none. */
+            view?: unknown;
+            /** @description The seats that must act. */
+            waiting_for: number[];
+        };
+        LoadEarlierCommand: {
+            /** Format: uint64 */
+            seq: number;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "load_earlier";
+        };
+        /** @description Like `load_game`, for one of the view's `earlier` factories. Host only. */
+        LoadEarlierRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /** Format: uint64 */
+            seq: number;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "load_earlier";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
+        };
         LoadGameCommand: {
             name: string;
             /**
@@ -2038,11 +2588,18 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "load_game";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         LoadSpellbookCommand: {
             /** @description The whole resulting book, so that a replay needs no file. */
@@ -2076,6 +2633,8 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /** @description Leave faulty spells out, with a notice, instead of refusing the file. */
             skip_invalid?: boolean | null;
             /** @description The file as text. Give this or `base64`. */
@@ -2085,6 +2644,11 @@ export interface components {
              * @enum {string}
              */
             type: "load_spellbook";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         MacroView: {
             expr: string;
@@ -2100,6 +2664,178 @@ export interface components {
          * @enum {string}
          */
         Markup: "markdown" | "bbcode" | "html" | "text";
+        MatchCommand: components["schemas"]["OpenMatchCommand"] | components["schemas"]["JoinMatchCommand"] | components["schemas"]["BeginMatchCommand"] | components["schemas"]["PlayCommand"] | components["schemas"]["LeaveMatchCommand"] | components["schemas"]["CancelMatchCommand"] | components["schemas"]["MatchTimeoutCommand"] | components["schemas"]["DropFromMatchCommand"];
+        /** @description The draw that set a match up. */
+        MatchDeal: {
+            /** Format: uint64 */
+            seq: number;
+            witnessed?: components["schemas"]["Witnessed"] | null;
+        };
+        MatchEndedOutcome: {
+            ending: components["schemas"]["MatchEnding"];
+            result?: unknown;
+            /** @description A hidden match's secret, which opens every move and draw. */
+            secret?: components["schemas"]["Secret"] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "match_ended";
+        };
+        MatchEnding: "finished" | "cancelled" | "abandoned" | "aborted" | "restored" | "closed" | "too_long";
+        MatchJoinedOutcome: {
+            /** Format: uint32 */
+            seat: number;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "match_joined";
+        };
+        MatchLeftOutcome: {
+            /** Format: uint32 */
+            player: number;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "match_left";
+        };
+        MatchLine: {
+            /** Format: uint64 */
+            seq: number;
+            /** @description `{n}` stands for the name of the player in seat n, and `{{` for a brace. */
+            text: string;
+        };
+        /** @description The game has run its setup, a move, `onTimeout` or `onLeave`. */
+        MatchMovedOutcome: {
+            /** @description From `say`. `{n}` stands for the name of the player in seat n. */
+            lines: string[];
+            /** @description Of the state after it. In a hidden match it is keyed with the secret. */
+            state_hash: components["schemas"]["Digest"];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "match_moved";
+            /** @description Seats, in rising order. */
+            waiting_for: number[];
+        };
+        MatchOpenedOutcome: {
+            game: components["schemas"]["GameDescription"];
+            /** @description Present exactly in a hidden match. */
+            seal?: components["schemas"]["MatchSeal"] | null;
+            /** Format: uint32 */
+            turn_seconds?: number | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "match_opened";
+        };
+        MatchOutcome: components["schemas"]["GameLoggedOutcome"] | components["schemas"]["MatchOpenedOutcome"] | components["schemas"]["MatchJoinedOutcome"] | components["schemas"]["MatchLeftOutcome"] | components["schemas"]["MatchMovedOutcome"] | components["schemas"]["MoveFailedOutcome"] | components["schemas"]["MatchEndedOutcome"];
+        MatchPhase: ("lobby" | "running" | "ended") | "idle";
+        MatchPlayer: {
+            left: boolean;
+            name: string;
+            /** Format: uint32 */
+            player: number;
+        };
+        /** @description The session's latest match. */
+        MatchRecord: {
+            deal?: components["schemas"]["MatchDeal"] | null;
+            /** Format: uint64 */
+            ended?: number | null;
+            ending?: components["schemas"]["MatchEnding"] | null;
+            /** @description The game's name. */
+            game?: string | null;
+            /** @description Of the game file. */
+            hash?: components["schemas"]["Digest"] | null;
+            hidden: boolean;
+            /** @description The latest 100 lines from `say`. */
+            lines: components["schemas"]["MatchLine"][];
+            /** Format: uint32 */
+            max_players?: number | null;
+            /** Format: uint32 */
+            min_players?: number | null;
+            moves: string[];
+            /**
+             * Format: uint64
+             * @description Counts this session's matches from 1.
+             */
+            number: number;
+            /**
+             * Format: uint64
+             * @description The events that opened it and ended it.
+             */
+            opened?: number | null;
+            phase: components["schemas"]["MatchPhase"];
+            /** @description By seat. */
+            players: components["schemas"]["MatchPlayer"][];
+            result?: unknown;
+            /** @description A hidden match's, once it has ended. */
+            secret?: components["schemas"]["Secret"] | null;
+            secret_hash?: components["schemas"]["Digest"] | null;
+            /** @description Of the game's own state. */
+            state_hash?: components["schemas"]["Digest"] | null;
+            /**
+             * Format: uint
+             * @description How many times the game has been run: its setup, moves, time-outs and leavers.
+             */
+            steps: number;
+            title?: string | null;
+            /** Format: uint32 */
+            turn_seconds?: number | null;
+            /** @description The seats that must act. */
+            waiting_for: number[];
+        };
+        /** @description The server's promise of a match's secret, made before any client seed. */
+        MatchSeal: {
+            salt: components["schemas"]["KeySalt"];
+            /** @description SHA-256 of the secret's 32 bytes. */
+            secret_hash: components["schemas"]["Digest"];
+        };
+        /** @description What one viewer sees. */
+        MatchSight: {
+            /** @description From the game's `screen`. */
+            screen?: unknown;
+            /** @description Why `view` or `screen` is missing, if the game failed to make it. */
+            screen_error?: string | null;
+            /** @description From the game's `view`, or its whole state if it has none. */
+            view?: unknown;
+        };
+        MatchStep: {
+            args?: unknown;
+            /** @description Why the step failed, if it did. */
+            error?: string | null;
+            kind: components["schemas"]["StepKind"];
+            lines: string[];
+            move?: string | null;
+            /**
+             * Format: uint32
+             * @description Who moved or left.
+             */
+            seat?: number | null;
+            seats: components["schemas"]["MatchSight"][];
+            /** Format: uint64 */
+            seq: number;
+            spectator: components["schemas"]["MatchSight"];
+            /** @description The game's whole state after the step. */
+            state?: unknown;
+            /** Format: uint */
+            step: number;
+            /** Format: uint */
+            steps: number;
+            waiting_for: number[];
+        };
+        /** @description The server's, once the turn's time is up. */
+        MatchTimeoutCommand: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "match_timeout";
+        };
         Me: {
             /** @description The anchor of the chain that it will come from. */
             anchor: components["schemas"]["Link"];
@@ -2117,6 +2853,20 @@ export interface components {
             player: number;
             /** @description The present read-only token, in a private session. */
             read_token?: string | null;
+            /** @description The keys of the witnesses that the session requires. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+        };
+        MessageHiddenOutcome: {
+            /**
+             * Format: uint32
+             * @description Who wrote it.
+             */
+            player: number;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "message_hidden";
         };
         /** @description A fighter that the rules play. */
         Monster: {
@@ -2164,6 +2914,20 @@ export interface components {
             /** Format: int32 */
             y: number;
         };
+        /** @description The game failed, and its state is as before. */
+        MoveFailedOutcome: {
+            cause: components["schemas"]["FailureCause"];
+            /**
+             * Format: uint32
+             * @description Of the game file. A hidden match does not tell it.
+             */
+            line?: number | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "move_failed";
+        };
         /** @description Walks to a cell by the shortest path, for 1 MP a step. */
         MoveRequest: {
             /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
@@ -2187,6 +2951,8 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * Format: uint32
              * @description Refuse the command unless this turn is under way.
@@ -2197,6 +2963,11 @@ export interface components {
              * @enum {string}
              */
             type: "move";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
             /** Format: int32 */
             x: number;
             /** Format: int32 */
@@ -2218,12 +2989,101 @@ export interface components {
              */
             type: "moved";
         };
+        /** @description A witness, as a pledge names it. */
+        NamedWitness: {
+            /**
+             * Format: uint64
+             * @description How many pledges named this key before. From it, a witness can tell how many it was never shown.
+             */
+            earlier: number;
+            key: components["schemas"]["WitnessKey"];
+            /** Format: uint32 */
+            player: number;
+            /**
+             * Format: uint64
+             * @description The latest of them.
+             */
+            previous?: number | null;
+            required: boolean;
+        };
         /** @description Something worth knowing that did not stop the command. It is never logged. */
         Notice: {
             /** @description A stable name, such as `trailing-text`. */
             code: string;
             /** @description The same for people. */
             message: string;
+        };
+        /** @description What a file says of itself. */
+        OfferedGame: {
+            description?: string | null;
+            has_on_leave: boolean;
+            has_on_timeout: boolean;
+            has_screen: boolean;
+            has_waiting_for: boolean;
+            /** @description SHA-256 of the file's text, as the log will have it. */
+            hash: components["schemas"]["Digest"];
+            /** @description The file has a `view`, so its matches are hidden until they end. */
+            hidden: boolean;
+            moves: string[];
+            name: string;
+            /** @description The form that the host fills in, as the file gives it. */
+            options?: unknown;
+            players: components["schemas"]["PlayerCount"];
+            title: string;
+            /**
+             * Format: uint32
+             * @description The clock of a match that is opened without one.
+             */
+            turn_seconds?: number | null;
+        };
+        OpenMatchCommand: {
+            game: string;
+            options?: unknown;
+            /** Format: uint32 */
+            turn_seconds?: number | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "open_match";
+        };
+        /**
+         * @description The host opens the lobby of a game that `GET /v1/games` lists. `options` are public. `turn_seconds` replaces
+         *     the game's own clock, and 0 means none.
+         */
+        OpenMatchRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            game: string;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            options?: unknown;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /** Format: uint32 */
+            turn_seconds?: number | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "open_match";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @description Event 0. */
         OpenSessionCommand: components["schemas"]["Opening"];
@@ -2253,7 +3113,7 @@ export interface components {
         /** @enum {string} */
         Order: "oldest" | "newest";
         /** @description One thing that a command set off. */
-        Outcome: components["schemas"]["SessionOutcome"] | components["schemas"]["DiceOutcome"] | components["schemas"]["FactoryOutcome"] | components["schemas"]["ArenaOutcome"];
+        Outcome: components["schemas"]["SessionOutcome"] | components["schemas"]["DiceOutcome"] | components["schemas"]["FactoryOutcome"] | components["schemas"]["ArenaOutcome"] | components["schemas"]["ChatOutcome"] | components["schemas"]["MatchOutcome"];
         ParsedDice: {
             /** @description What would be rolled. */
             canonical: string;
@@ -2293,11 +3153,18 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "paste_blueprint";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
             /** Format: int32 */
             x: number;
             /** Format: int32 */
@@ -2328,11 +3195,18 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "pause";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @description The real-time clock has stopped. */
         PausedOutcome: {
@@ -2376,16 +3250,69 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             setting?: string | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "place_machine";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
             /** Format: int32 */
             x: number;
             /** Format: int32 */
             y: number;
+        };
+        /** @description In a hidden match it has only `sealed`. In any other it has the rest. */
+        PlayCommand: {
+            args?: unknown;
+            /** @description Whether the move draws, and so spends a link. */
+            draws?: boolean | null;
+            move?: string | null;
+            sealed?: components["schemas"]["SealedMove"] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "play";
+        };
+        /** @description Makes one of the game's moves. In a hidden match it is logged encrypted, and the reply holds its `move_key`. */
+        PlayRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            args?: unknown;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            move: string;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "play";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         Player: {
             name: string;
@@ -2393,6 +3320,12 @@ export interface components {
             player: number;
             public_key?: components["schemas"]["PublicKey"] | null;
             removed: boolean;
+        };
+        PlayerCount: {
+            /** Format: uint32 */
+            max: number;
+            /** Format: uint32 */
+            min: number;
         };
         PlayerJoinedOutcome: {
             /** Format: uint32 */
@@ -2412,6 +3345,53 @@ export interface components {
              */
             type: "player_removed";
         };
+        /** @description The server fixes commands that may draw, before their witnesses give their shares. Each then gets its own event. */
+        Pledge: {
+            commands: components["schemas"]["PledgedCommand"][];
+            /** @description In the order of their keys. */
+            witnesses: components["schemas"]["NamedWitness"][];
+            /**
+             * @description discriminator enum property added by openapi-typescript (enum property replaced by openapi-typescript)
+             * @enum {string}
+             */
+            type: "pledge";
+        };
+        PledgeCommand: components["schemas"]["Pledge"];
+        /** @description One command of a pledge, and the link that it will spend. */
+        PledgedCommand: {
+            /** Format: uint32 */
+            actor: number;
+            anchor: components["schemas"]["Link"];
+            /**
+             * Format: uint64
+             * @description The first nonce of the link's chain.
+             */
+            first: number;
+            /** @description The command with its idempotency key, client seed and signature, in postcard. A witness need not read it. */
+            intent: components["schemas"]["Base64"];
+            /** Format: uint64 */
+            nonce: number;
+            /** @description Keeps whoever has another command's receipt from guessing this one. */
+            salt: components["schemas"]["Salt"];
+        };
+        /** @description Those who have a feed open with `also=presence`. */
+        Present: {
+            /** @description By number, each once. */
+            players: components["schemas"]["PresentPlayer"][];
+            /**
+             * Format: uint
+             * @description How many such feeds are not a member's.
+             */
+            spectators: number;
+        };
+        PresentPlayer: {
+            /** @description Whether all their feeds are in pages that they are not looking at. */
+            away: boolean;
+            /** @description What they last said that they are looking at. */
+            place?: string | null;
+            /** Format: uint32 */
+            player: number;
+        };
         /** @description A problem with the members that RFC 9457 adds. Its `code` tells problems apart, so the type stays blank. */
         Problem: {
             /** @description A stable name for the cause, such as `tile_occupied`. */
@@ -2430,7 +3410,20 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** @description An event's bytes, with the proof that they are under the checkpoint. */
+        ProvenEvent: {
+            proof: components["schemas"]["TreeHash"][];
+            raw: components["schemas"]["Base64"];
+        };
         PublicKey: string;
+        QrLink: {
+            /** @description Up to 500 bytes. */
+            link: string;
+        };
+        QrPicture: {
+            /** @description An SVG document, black on white, with its margin. */
+            svg: string;
+        };
         ReachableCell: {
             /**
              * Format: int32
@@ -2444,6 +3437,54 @@ export interface components {
             /** Format: uint8 */
             y: number;
         };
+        RebuildCommand: {
+            machines: components["schemas"]["FactoryBlueprintEntry"][];
+            remove: [
+                number,
+                number
+            ][];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "rebuild";
+        };
+        /** @description Removes whatever stands on the tiles of `remove`, then builds `machines`, as one edit. Each has up to 4,096. */
+        RebuildRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            machines: components["schemas"]["FactoryBlueprintEntry"][];
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            remove: [
+                number,
+                number
+            ][];
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "rebuild";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
+        };
         /** @description One event, with proof that it is in the signed log. It verifies offline with the server's public key alone. */
         Receipt: {
             /** @description A signed note: the origin, the log's size and its root. */
@@ -2455,10 +3496,7 @@ export interface components {
             key?: string | null;
             /** @description The signed commitment to the actor's next chain, if the event brought one. */
             next_commitment?: string | null;
-            /**
-             * @description How the request was read. Only the first reply has these, and nothing signs them.
-             * @default []
-             */
+            /** @description How the request was read. Only the first reply has these, and nothing signs them. By default []. */
             notices?: components["schemas"]["Notice"][];
             /** @description The siblings on the way from the event's leaf to the checkpoint's root. */
             proof: components["schemas"]["TreeHash"][];
@@ -2466,6 +3504,8 @@ export interface components {
             roll?: components["schemas"]["Roll"] | null;
             /** @description The event's page. */
             url: string;
+            /** @description Who witnessed the draw, if it had witnesses. The event's `raw` holds all that proves it. */
+            witnessed?: components["schemas"]["Witnessed"] | null;
         };
         ReceiptFormat: "json" | "tlog-proof" | "markdown" | "bbcode" | "html" | "text";
         /** @description The tiles between two opposite corners, inclusive. */
@@ -2502,11 +3542,18 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "remove_area";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
             /** Format: int32 */
             x1: number;
             /** Format: int32 */
@@ -2545,11 +3592,18 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "remove_machine";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
             /** Format: int32 */
             x: number;
             /** Format: int32 */
@@ -2585,12 +3639,19 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             shared?: boolean | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "remove_macro";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         RemovePlayerCommand: {
             /** Format: uint32 */
@@ -2624,11 +3685,18 @@ export interface components {
             nonce?: number | null;
             /** Format: uint32 */
             player: number;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "remove_player";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         ReplaceInviteCommand: {
             /**
@@ -2655,11 +3723,18 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "replace_invite";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         ReplaceTokenCommand: {
             /** Format: uint32 */
@@ -2690,11 +3765,74 @@ export interface components {
             nonce?: number | null;
             /** Format: uint32 */
             player?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "replace_token";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
+        };
+        /** @description From here on, every draw holds the shares of these witnesses. */
+        RequireWitnessesCommand: {
+            keys: components["schemas"]["WitnessKey"][];
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "require_witnesses";
+        };
+        /**
+         * @description The host names up to 4 witnesses whose shares every draw must hold, in place of any named before. They
+         *     need not be present. An empty list ends the requirement.
+         */
+        RequireWitnessesRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            keys: components["schemas"]["WitnessKey"][];
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "require_witnesses";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
+        };
+        /** @description A key that the host requires. */
+        RequiredWitness: {
+            /** @description Its public key. */
+            key: components["schemas"]["WitnessKey"];
+            /**
+             * Format: uint32
+             * @description Whose it is, if it is present or has been in a pledge.
+             */
+            player?: number | null;
+            /** @description Whether it is connected. */
+            present: boolean;
         };
         ResistedOutcome: {
             effect: components["schemas"]["SpellEffectKind"];
@@ -2741,11 +3879,18 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "resume";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @description The real-time clock runs again. */
         ResumedOutcome: {
@@ -2797,6 +3942,8 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             rounding?: components["schemas"]["Rounding"] | null;
             /** @description The secret seed: 32 hex digits. */
             seed: string;
@@ -2810,6 +3957,11 @@ export interface components {
              * @enum {string}
              */
             type: "reveal";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @description Everything about one roll. */
         Roll: {
@@ -2844,6 +3996,7 @@ export interface components {
             totals: (number | null)[];
         };
         RollCommand: {
+            account?: string | null;
             /** @description What was rolled. */
             canonical: string;
             /** @description The custom dice used, by name. */
@@ -2919,6 +4072,8 @@ export interface components {
              * @description The server's Unix milliseconds, never falling.
              */
             time: number;
+            /** @description Present exactly when the draw had witnesses. Their signatures and proofs are in `raw`. */
+            witnessed?: components["schemas"]["Witnessed"] | null;
         };
         RollFailedOutcome: {
             code: components["schemas"]["RollFault"];
@@ -2982,6 +4137,10 @@ export interface components {
              *     even an empty page can have a next.
              */
             next?: number | null;
+            /** @description The name of each player who sent one of them, by the `actor` that an event has. */
+            senders: {
+                [key: string]: string;
+            };
             /** @description In a private session, the token that opens each of these events alone, by its `seq`. */
             tokens?: {
                 [key: string]: string;
@@ -2989,6 +4148,8 @@ export interface components {
         };
         /** @description Rolls dice. */
         RollRequest: {
+            /** @description With `for`: what identifies that person whatever their name, such as `forum.example/17`. */
+            account?: string | null;
             /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
             anchor?: components["schemas"]["Link"] | null;
             /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
@@ -3013,6 +4174,8 @@ export interface components {
             nonce?: number | null;
             /** @description `roll20`, `foundry`, `avrae`, `rolisteam`, or a locale such as `de`. The default is `en`. */
             notation?: string | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /** @description How divisions are rounded. The default is `floor`. */
             rounding?: components["schemas"]["Rounding"] | null;
             /** @description The http or https address of the post that asked for it. */
@@ -3024,9 +4187,17 @@ export interface components {
              * @enum {string}
              */
             type: "roll";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         RollSealedCommand: {
+            account?: string | null;
+            for?: string | null;
             seal: components["schemas"]["Digest"];
+            source?: string | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
@@ -3035,6 +4206,8 @@ export interface components {
         };
         /** @description Spends a link on a roll that stays secret until it is revealed. */
         RollSealedRequest: {
+            /** @description With `for`: what identifies that person whatever their name, such as `forum.example/17`. */
+            account?: string | null;
             /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
             anchor?: components["schemas"]["Link"] | null;
             /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
@@ -3046,21 +4219,32 @@ export interface components {
              * @description Refuses the command as `stale` unless the log has exactly this many events.
              */
             expect_size?: number | null;
+            /** @description The person that a bot rolls for. */
+            for?: string | null;
             /**
              * Format: uint64
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description SHA-256 of `astragal/seal/v1`, the seed, the rounding, the canonical form and the label, joined by
              *     line feeds.
              */
             seal: components["schemas"]["Digest"];
+            /** @description With `for`: the http or https address of the post that asked for it. */
+            source?: string | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "roll_sealed";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         RollSeed: string;
         /** @description Everything about one roll. */
@@ -3188,11 +4372,18 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "rotate_machine";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
             /** Format: int32 */
             x: number;
             /** Format: int32 */
@@ -3217,7 +4408,7 @@ export interface components {
              */
             type: "save_game";
         };
-        /** @description Keeps the factory under a name, replacing any save of that name. */
+        /** @description Keeps the factory under a name, replacing your own save of that name. The host may replace any. */
         SaveGameRequest: {
             /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
             anchor?: components["schemas"]["Link"] | null;
@@ -3236,11 +4427,59 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "save_game";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
+        };
+        SayCommand: {
+            text: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "say";
+        };
+        /** @description Writes in the chat. The log keeps the message for good, for all who may read the session. */
+        SayRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /** @description One line of up to 500 characters. */
+            text: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "say";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         SealView: {
             /** Format: uint32 */
@@ -3250,12 +4489,21 @@ export interface components {
             /** Format: uint64 */
             seq: number;
         };
+        /** @description A move and its arguments, encrypted under a key of their own. */
+        SealedMove: {
+            nonce: components["schemas"]["KeySalt"];
+            /** @description The match's. */
+            salt: components["schemas"]["KeySalt"];
+            /** @description In base64. */
+            text: string;
+        };
+        Secret: string;
         ServerKey: {
             /** @description The verifier key that checks every checkpoint and commitment. */
             key: string;
             name: string;
         };
-        SessionCommand: components["schemas"]["OpenSessionCommand"] | components["schemas"]["JoinSessionCommand"] | components["schemas"]["CommitSeedsCommand"] | components["schemas"]["RemovePlayerCommand"] | components["schemas"]["ReplaceTokenCommand"] | components["schemas"]["ReplaceInviteCommand"] | components["schemas"]["CloseSessionCommand"] | components["schemas"]["RestoredCommand"];
+        SessionCommand: components["schemas"]["OpenSessionCommand"] | components["schemas"]["JoinSessionCommand"] | components["schemas"]["CommitSeedsCommand"] | components["schemas"]["RemovePlayerCommand"] | components["schemas"]["ReplaceTokenCommand"] | components["schemas"]["ReplaceInviteCommand"] | components["schemas"]["CloseSessionCommand"] | components["schemas"]["RestoredCommand"] | components["schemas"]["RequireWitnessesCommand"] | components["schemas"]["PledgeCommand"];
         SessionId: string;
         SessionInfo: {
             closed: boolean;
@@ -3298,6 +4546,51 @@ export interface components {
             body: string;
             /** @description Ed25519, in base64. */
             signature: string;
+        };
+        SilencePlayerCommand: {
+            /** Format: uint32 */
+            player: number;
+            silenced: boolean;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "silence_player";
+        };
+        /** @description Only from the host: refuses a player's messages from now on. They can still play. */
+        SilencePlayerRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            /** Format: uint32 */
+            player: number;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /** @description False lets them speak again. */
+            silenced?: boolean | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "silence_player";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @description A spell with all its levels. */
         Spell: {
@@ -3494,6 +4787,8 @@ export interface components {
              * @description What each player may spend on stats: 0 (the default) to 100.
              */
             points?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /** @description Players on each of 2 to 4 teams, 0 to 8 a team: `[1, 1]` by default. */
             seats?: number[] | null;
             /**
@@ -3506,12 +4801,19 @@ export interface components {
              * @enum {string}
              */
             type: "start_fight";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @description The world after the log's first `size` events. */
         State: {
             arena: components["schemas"]["ArenaView"];
+            chat: components["schemas"]["ChatView"];
             dice: components["schemas"]["DiceView"];
             factory: components["schemas"]["FactoryView"];
+            matches: components["schemas"]["MatchRecord"];
             /** Format: uint64 */
             size: number;
             /** @description SHA-256 over the games' views. One release gives one hash: live, after a restart and in an audit. */
@@ -3559,6 +4861,8 @@ export interface components {
              */
             type: "status_ended";
         };
+        /** @enum {string} */
+        StepKind: "setup" | "move" | "timeout" | "leave";
         SummonedOutcome: {
             /** Format: uint32 */
             fighter: number;
@@ -3601,11 +4905,18 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "surrender";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @description The change in one target's health. A loss is negative. */
         TargetForecast: {
@@ -3769,11 +5080,60 @@ export interface components {
              * @description Refuses the command as `stale` unless this is the sender's next nonce.
              */
             nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             type: "undo";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
+        };
+        UndoRestCommand: {
+            /** Format: uint64 */
+            edit: number;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "undo_rest";
+        };
+        /** @description Like `undo`, but passes over the machines that have changed since, so it never meets a conflict. */
+        UndoRestRequest: {
+            /** @description Refuses the command as `stale` unless the sender's next link is from the chain with this anchor. */
+            anchor?: components["schemas"]["Link"] | null;
+            /** @description The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command. */
+            client_seed?: string | null;
+            /** @description Answers with the refusal or the resolved command. Nothing is drawn or logged. */
+            dry_run?: boolean | null;
+            /** Format: uint64 */
+            edit: number;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless the log has exactly this many events.
+             */
+            expect_size?: number | null;
+            /**
+             * Format: uint64
+             * @description Refuses the command as `stale` unless this is the sender's next nonce.
+             */
+            nonce?: number | null;
+            /** @description Refuses the command as `stale` unless the session requires exactly these witnesses. */
+            required?: components["schemas"]["WitnessKey"][] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "undo_rest";
+            /**
+             * @description The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+             *     part. Never change it in a retry.
+             */
+            witness?: components["schemas"]["WitnessKey"] | null;
         };
         /** @description The track is now at that tier. */
         UpgradeBoughtOutcome: {
@@ -3788,6 +5148,118 @@ export interface components {
         };
         /** @description Who may read a session. Writing always needs a member's token. */
         Visibility: "unlisted" | "public" | "private";
+        /** @description The first message of presence in a feed. */
+        Visit: {
+            /**
+             * Format: uint32
+             * @description Names this feed in `POST …/presence`.
+             */
+            visit: number;
+        };
+        Whereabouts: {
+            away?: boolean | null;
+            /** @description 1 to 20 lower-case letters, such as a game's name. */
+            place: string;
+            /**
+             * Format: uint32
+             * @description From the feed's message `visit`.
+             */
+            visit: number;
+        };
+        /** @description A witness's key, and the player whose seat it used. */
+        Witness: {
+            /** @description The key. */
+            key: components["schemas"]["WitnessKey"];
+            /**
+             * Format: uint32
+             * @description The player's number. That this is the key's owner is the server's word.
+             */
+            player: number;
+        };
+        /** @description A witness's shares of a pledge's draws. */
+        WitnessAnswer: {
+            key: components["schemas"]["WitnessKey"];
+            /**
+             * Format: uint32
+             * @description How often the witness has gone on past a restore that lost events which it had seen.
+             */
+            lost: number;
+            /**
+             * Format: uint64
+             * @description The pledge's event.
+             */
+            pledge: number;
+            /** @description One VRF proof for each pledged command, in order. */
+            proofs: components["schemas"]["Base64"][];
+            /** @description Over the pledge, its witnesses and `lost`. */
+            signature: components["schemas"]["Base64"];
+        };
+        /** @description Where a witness's memory stands. */
+        WitnessCursor: {
+            /**
+             * Format: uint64
+             * @description The pledge that it answered, and has not seen settled.
+             */
+            open?: number | null;
+            /**
+             * Format: uint64
+             * @description The size of the latest checkpoint that it holds, or 0.
+             */
+            size: number;
+        };
+        /** @description Shows that a connection holds a witness's key, and says where that witness's memory stands. */
+        WitnessHello: {
+            challenge: components["schemas"]["Challenge"];
+            key: components["schemas"]["WitnessKey"];
+            /**
+             * Format: uint64
+             * @description The pledge that it answered, and has not seen settled.
+             */
+            open?: number | null;
+            /** @description Over the server's key, the origin, the player and the challenge. */
+            signature: components["schemas"]["Base64"];
+            /**
+             * Format: uint64
+             * @description The size of the latest checkpoint that it holds, or 0.
+             */
+            size: number;
+        };
+        WitnessKey: string;
+        /** @description All that a witness must check before it answers. */
+        WitnessNews: {
+            checkpoint: string;
+            /** @description Shows that the checkpoint extends the one of size `from.size`. */
+            consistency: components["schemas"]["TreeHash"][];
+            /** @description The memory that it was made for. */
+            from: components["schemas"]["WitnessCursor"];
+            /** @description The open pledge, if it names the witness. */
+            pledge?: components["schemas"]["ProvenEvent"] | null;
+            /** @description The log's latest restore. */
+            restore?: components["schemas"]["ProvenEvent"] | null;
+            /** @description The first command's event of the pledge `from.open`, and of the latest pledge that names the witness. */
+            settled: components["schemas"]["ProvenEvent"][];
+        };
+        /** @description Who witnessed a draw. */
+        Witnessed: {
+            /** @description Those whose shares are in the draw. The roller's own witness may be one. */
+            by: components["schemas"]["Witness"][];
+            /** @description The hash of the draw's link and those shares. It stands in for the link in the roll seed, and in a seal. */
+            link: components["schemas"]["Link"];
+            /** @description Those that did not answer, by the server's word. If there are any, the server may have picked the result. */
+            missed: components["schemas"]["Witness"][];
+            /**
+             * Format: uint64
+             * @description The event that fixed the command before any share was known.
+             */
+            pledge: number;
+        };
+        /** @description A session's witnesses, each list in the order of its keys. Presence is the server's word. */
+        Witnesses: {
+            /** @description Those who are connected and may be asked, required or not. */
+            present: components["schemas"]["Witness"][];
+            /** @description Those without whom nothing is drawn. */
+            required: components["schemas"]["RequiredWitness"][];
+        };
     };
     responses: never;
     parameters: never;
@@ -3806,18 +5278,29 @@ export type ArenaOutcome = components['schemas']['ArenaOutcome'];
 export type ArenaPhase = components['schemas']['ArenaPhase'];
 export type ArenaStanding = components['schemas']['ArenaStanding'];
 export type ArenaView = components['schemas']['ArenaView'];
+export type Base64 = components['schemas']['Base64'];
 export type BeginFightCommand = components['schemas']['BeginFightCommand'];
 export type BeginFightRequest = components['schemas']['BeginFightRequest'];
+export type BeginMatchCommand = components['schemas']['BeginMatchCommand'];
+export type BeginMatchRequest = components['schemas']['BeginMatchRequest'];
 export type BuyUpgradeCommand = components['schemas']['BuyUpgradeCommand'];
 export type BuyUpgradeRequest = components['schemas']['BuyUpgradeRequest'];
 export type CampaignCompletedOutcome = components['schemas']['CampaignCompletedOutcome'];
 export type CancelFightCommand = components['schemas']['CancelFightCommand'];
 export type CancelFightRequest = components['schemas']['CancelFightRequest'];
+export type CancelMatchCommand = components['schemas']['CancelMatchCommand'];
+export type CancelMatchRequest = components['schemas']['CancelMatchRequest'];
 export type CastForecast = components['schemas']['CastForecast'];
 export type CastOutcome = components['schemas']['CastOutcome'];
 export type CastSpellCommand = components['schemas']['CastSpellCommand'];
 export type CastSpellRequest = components['schemas']['CastSpellRequest'];
+export type Challenge = components['schemas']['Challenge'];
+export type Challenged = components['schemas']['Challenged'];
 export type ChapterCompletedOutcome = components['schemas']['ChapterCompletedOutcome'];
+export type ChatCommand = components['schemas']['ChatCommand'];
+export type ChatMessage = components['schemas']['ChatMessage'];
+export type ChatOutcome = components['schemas']['ChatOutcome'];
+export type ChatView = components['schemas']['ChatView'];
 export type CheckpointFound = components['schemas']['CheckpointFound'];
 export type ClearItemsCommand = components['schemas']['ClearItemsCommand'];
 export type ClearItemsRequest = components['schemas']['ClearItemsRequest'];
@@ -3858,6 +5341,7 @@ export type DieOrigin = components['schemas']['DieOrigin'];
 export type DiedOutcome = components['schemas']['DiedOutcome'];
 export type Digest = components['schemas']['Digest'];
 export type Draw = components['schemas']['Draw'];
+export type DropFromMatchCommand = components['schemas']['DropFromMatchCommand'];
 export type DryRun = components['schemas']['DryRun'];
 export type EditSpellbookCommand = components['schemas']['EditSpellbookCommand'];
 export type EditedOutcome = components['schemas']['EditedOutcome'];
@@ -3875,6 +5359,7 @@ export type FactoryFixture = components['schemas']['FactoryFixture'];
 export type FactoryFrame = components['schemas']['FactoryFrame'];
 export type FactoryGoal = components['schemas']['FactoryGoal'];
 export type FactoryGroup = components['schemas']['FactoryGroup'];
+export type FactoryHeld = components['schemas']['FactoryHeld'];
 export type FactoryInput = components['schemas']['FactoryInput'];
 export type FactoryItem = components['schemas']['FactoryItem'];
 export type FactoryJob = components['schemas']['FactoryJob'];
@@ -3895,6 +5380,7 @@ export type FactoryTrack = components['schemas']['FactoryTrack'];
 export type FactoryUndoKeys = components['schemas']['FactoryUndoKeys'];
 export type FactoryUpgrade = components['schemas']['FactoryUpgrade'];
 export type FactoryView = components['schemas']['FactoryView'];
+export type FailureCause = components['schemas']['FailureCause'];
 export type FightBeganOutcome = components['schemas']['FightBeganOutcome'];
 export type FightEnd = components['schemas']['FightEnd'];
 export type FightEndedOutcome = components['schemas']['FightEndedOutcome'];
@@ -3909,39 +5395,76 @@ export type FighterStat = components['schemas']['FighterStat'];
 export type FighterStats = components['schemas']['FighterStats'];
 export type FighterStatus = components['schemas']['FighterStatus'];
 export type FighterView = components['schemas']['FighterView'];
+export type GameDescription = components['schemas']['GameDescription'];
+export type GameList = components['schemas']['GameList'];
 export type GameLoadedOutcome = components['schemas']['GameLoadedOutcome'];
+export type GameLoggedOutcome = components['schemas']['GameLoggedOutcome'];
 export type GameSavedOutcome = components['schemas']['GameSavedOutcome'];
 export type HealedOutcome = components['schemas']['HealedOutcome'];
+export type HideMessageCommand = components['schemas']['HideMessageCommand'];
+export type HideMessageRequest = components['schemas']['HideMessageRequest'];
 export type HitCause = components['schemas']['HitCause'];
 export type ItemsClearedOutcome = components['schemas']['ItemsClearedOutcome'];
 export type Join = components['schemas']['Join'];
 export type JoinFightCommand = components['schemas']['JoinFightCommand'];
 export type JoinFightRequest = components['schemas']['JoinFightRequest'];
+export type JoinMatchCommand = components['schemas']['JoinMatchCommand'];
+export type JoinMatchRequest = components['schemas']['JoinMatchRequest'];
 export type JoinSessionCommand = components['schemas']['JoinSessionCommand'];
 export type Joined = components['schemas']['Joined'];
 export type JoinedOutcome = components['schemas']['JoinedOutcome'];
+export type KeySalt = components['schemas']['KeySalt'];
 export type LayBeltCommand = components['schemas']['LayBeltCommand'];
 export type LayBeltRequest = components['schemas']['LayBeltRequest'];
+export type LeaveMatchCommand = components['schemas']['LeaveMatchCommand'];
+export type LeaveMatchRequest = components['schemas']['LeaveMatchRequest'];
 export type LeftOutcome = components['schemas']['LeftOutcome'];
 export type Link = components['schemas']['Link'];
 export type ListedSession = components['schemas']['ListedSession'];
 export type LiveArenaPreview = components['schemas']['LiveArenaPreview'];
 export type LiveArenaView = components['schemas']['LiveArenaView'];
+export type LiveChatPage = components['schemas']['LiveChatPage'];
 export type LiveDiceView = components['schemas']['LiveDiceView'];
 export type LiveFactoryView = components['schemas']['LiveFactoryView'];
+export type LiveMatchView = components['schemas']['LiveMatchView'];
+export type LoadEarlierCommand = components['schemas']['LoadEarlierCommand'];
+export type LoadEarlierRequest = components['schemas']['LoadEarlierRequest'];
 export type LoadGameCommand = components['schemas']['LoadGameCommand'];
 export type LoadGameRequest = components['schemas']['LoadGameRequest'];
 export type LoadSpellbookCommand = components['schemas']['LoadSpellbookCommand'];
 export type LoadSpellbookRequest = components['schemas']['LoadSpellbookRequest'];
 export type MacroView = components['schemas']['MacroView'];
 export type Markup = components['schemas']['Markup'];
+export type MatchCommand = components['schemas']['MatchCommand'];
+export type MatchDeal = components['schemas']['MatchDeal'];
+export type MatchEndedOutcome = components['schemas']['MatchEndedOutcome'];
+export type MatchEnding = components['schemas']['MatchEnding'];
+export type MatchJoinedOutcome = components['schemas']['MatchJoinedOutcome'];
+export type MatchLeftOutcome = components['schemas']['MatchLeftOutcome'];
+export type MatchLine = components['schemas']['MatchLine'];
+export type MatchMovedOutcome = components['schemas']['MatchMovedOutcome'];
+export type MatchOpenedOutcome = components['schemas']['MatchOpenedOutcome'];
+export type MatchOutcome = components['schemas']['MatchOutcome'];
+export type MatchPhase = components['schemas']['MatchPhase'];
+export type MatchPlayer = components['schemas']['MatchPlayer'];
+export type MatchRecord = components['schemas']['MatchRecord'];
+export type MatchSeal = components['schemas']['MatchSeal'];
+export type MatchSight = components['schemas']['MatchSight'];
+export type MatchStep = components['schemas']['MatchStep'];
+export type MatchTimeoutCommand = components['schemas']['MatchTimeoutCommand'];
 export type Me = components['schemas']['Me'];
+export type MessageHiddenOutcome = components['schemas']['MessageHiddenOutcome'];
 export type Monster = components['schemas']['Monster'];
 export type MonsterSeat = components['schemas']['MonsterSeat'];
 export type MoveCommand = components['schemas']['MoveCommand'];
+export type MoveFailedOutcome = components['schemas']['MoveFailedOutcome'];
 export type MoveRequest = components['schemas']['MoveRequest'];
 export type MovedOutcome = components['schemas']['MovedOutcome'];
+export type NamedWitness = components['schemas']['NamedWitness'];
 export type Notice = components['schemas']['Notice'];
+export type OfferedGame = components['schemas']['OfferedGame'];
+export type OpenMatchCommand = components['schemas']['OpenMatchCommand'];
+export type OpenMatchRequest = components['schemas']['OpenMatchRequest'];
 export type OpenSessionCommand = components['schemas']['OpenSessionCommand'];
 export type Opening = components['schemas']['Opening'];
 export type Order = components['schemas']['Order'];
@@ -3954,12 +5477,25 @@ export type PauseRequest = components['schemas']['PauseRequest'];
 export type PausedOutcome = components['schemas']['PausedOutcome'];
 export type PlaceMachineCommand = components['schemas']['PlaceMachineCommand'];
 export type PlaceMachineRequest = components['schemas']['PlaceMachineRequest'];
+export type PlayCommand = components['schemas']['PlayCommand'];
+export type PlayRequest = components['schemas']['PlayRequest'];
 export type Player = components['schemas']['Player'];
+export type PlayerCount = components['schemas']['PlayerCount'];
 export type PlayerJoinedOutcome = components['schemas']['PlayerJoinedOutcome'];
 export type PlayerRemovedOutcome = components['schemas']['PlayerRemovedOutcome'];
+export type Pledge = components['schemas']['Pledge'];
+export type PledgeCommand = components['schemas']['PledgeCommand'];
+export type PledgedCommand = components['schemas']['PledgedCommand'];
+export type Present = components['schemas']['Present'];
+export type PresentPlayer = components['schemas']['PresentPlayer'];
 export type Problem = components['schemas']['Problem'];
+export type ProvenEvent = components['schemas']['ProvenEvent'];
 export type PublicKey = components['schemas']['PublicKey'];
+export type QrLink = components['schemas']['QrLink'];
+export type QrPicture = components['schemas']['QrPicture'];
 export type ReachableCell = components['schemas']['ReachableCell'];
+export type RebuildCommand = components['schemas']['RebuildCommand'];
+export type RebuildRequest = components['schemas']['RebuildRequest'];
 export type Receipt = components['schemas']['Receipt'];
 export type ReceiptFormat = components['schemas']['ReceiptFormat'];
 export type RemoveAreaCommand = components['schemas']['RemoveAreaCommand'];
@@ -3974,6 +5510,9 @@ export type ReplaceInviteCommand = components['schemas']['ReplaceInviteCommand']
 export type ReplaceInviteRequest = components['schemas']['ReplaceInviteRequest'];
 export type ReplaceTokenCommand = components['schemas']['ReplaceTokenCommand'];
 export type ReplaceTokenRequest = components['schemas']['ReplaceTokenRequest'];
+export type RequireWitnessesCommand = components['schemas']['RequireWitnessesCommand'];
+export type RequireWitnessesRequest = components['schemas']['RequireWitnessesRequest'];
+export type RequiredWitness = components['schemas']['RequiredWitness'];
 export type ResistedOutcome = components['schemas']['ResistedOutcome'];
 export type RestoredCommand = components['schemas']['RestoredCommand'];
 export type ResumeCommand = components['schemas']['ResumeCommand'];
@@ -4006,7 +5545,11 @@ export type Salt = components['schemas']['Salt'];
 export type SaveDeletedOutcome = components['schemas']['SaveDeletedOutcome'];
 export type SaveGameCommand = components['schemas']['SaveGameCommand'];
 export type SaveGameRequest = components['schemas']['SaveGameRequest'];
+export type SayCommand = components['schemas']['SayCommand'];
+export type SayRequest = components['schemas']['SayRequest'];
 export type SealView = components['schemas']['SealView'];
+export type SealedMove = components['schemas']['SealedMove'];
+export type Secret = components['schemas']['Secret'];
 export type ServerKey = components['schemas']['ServerKey'];
 export type SessionCommand = components['schemas']['SessionCommand'];
 export type SessionId = components['schemas']['SessionId'];
@@ -4015,6 +5558,8 @@ export type SessionOutcome = components['schemas']['SessionOutcome'];
 export type SessionPage = components['schemas']['SessionPage'];
 export type ShownCheckpoint = components['schemas']['ShownCheckpoint'];
 export type SignedRequest = components['schemas']['SignedRequest'];
+export type SilencePlayerCommand = components['schemas']['SilencePlayerCommand'];
+export type SilencePlayerRequest = components['schemas']['SilencePlayerRequest'];
 export type Spell = components['schemas']['Spell'];
 export type SpellCard = components['schemas']['SpellCard'];
 export type SpellEffectCard = components['schemas']['SpellEffectCard'];
@@ -4032,6 +5577,7 @@ export type State = components['schemas']['State'];
 export type StatementOdds = components['schemas']['StatementOdds'];
 export type StatusAddedOutcome = components['schemas']['StatusAddedOutcome'];
 export type StatusEndedOutcome = components['schemas']['StatusEndedOutcome'];
+export type StepKind = components['schemas']['StepKind'];
 export type SummonedOutcome = components['schemas']['SummonedOutcome'];
 export type SurrenderCommand = components['schemas']['SurrenderCommand'];
 export type SurrenderRequest = components['schemas']['SurrenderRequest'];
@@ -4049,7 +5595,19 @@ export type TurnEndedOutcome = components['schemas']['TurnEndedOutcome'];
 export type TurnTimeoutCommand = components['schemas']['TurnTimeoutCommand'];
 export type UndoCommand = components['schemas']['UndoCommand'];
 export type UndoRequest = components['schemas']['UndoRequest'];
+export type UndoRestCommand = components['schemas']['UndoRestCommand'];
+export type UndoRestRequest = components['schemas']['UndoRestRequest'];
 export type UpgradeBoughtOutcome = components['schemas']['UpgradeBoughtOutcome'];
 export type Visibility = components['schemas']['Visibility'];
+export type Visit = components['schemas']['Visit'];
+export type Whereabouts = components['schemas']['Whereabouts'];
+export type Witness = components['schemas']['Witness'];
+export type WitnessAnswer = components['schemas']['WitnessAnswer'];
+export type WitnessCursor = components['schemas']['WitnessCursor'];
+export type WitnessHello = components['schemas']['WitnessHello'];
+export type WitnessKey = components['schemas']['WitnessKey'];
+export type WitnessNews = components['schemas']['WitnessNews'];
+export type Witnessed = components['schemas']['Witnessed'];
+export type Witnesses = components['schemas']['Witnesses'];
 export type $defs = Record<string, never>;
 export type operations = Record<string, never>;

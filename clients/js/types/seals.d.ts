@@ -47,7 +47,7 @@ export function readRoll(expr: string, options: SealOptions & {
  */
 export function sealOf(secret: Secret): Promise<string>;
 /**
- * The dice of a sealed roll, given its event's draw.
+ * The dice of a sealed roll, given its event's draw. If that was witnessed, the `link` is the one in `witnessed`.
  * @param {Secret} secret
  * @param {Definitions} view
  * @param {Pick<api.Draw, "link" | "nonce">} draw

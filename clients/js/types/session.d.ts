@@ -9,9 +9,10 @@
  */
 /**
  * @typedef {{
- *   "": api.SessionInfo, "/me": api.Me, "/state": api.State, "/rolls": api.RollPage, "/dice": api.LiveDiceView,
+ *   "": api.SessionInfo, "/me": api.Me, "/witnesses": api.Witnesses, "/state": api.State, "/rolls": api.RollPage, "/dice": api.LiveDiceView,
  *   "/factory": api.LiveFactoryView, "/factory/deposits": api.Deposits, "/arena": api.LiveArenaView,
  *   "/arena/preview": api.LiveArenaPreview, "/arena/spellbook": api.Spellbook,
+ *   "/match": api.LiveMatchView, "/match/replay": api.MatchStep,
  * }} Views
  */
 export class Server {
@@ -83,13 +84,13 @@ export class Session {
     }): Promise<Player>;
     /**
      * Returns to the seat of this session's token.
-     * @param {{playerKey?: PlayerKey, me?: Pick<api.Me, "player" | "nonce" | "commitments">}} [options] The key that the
+     * @param {{playerKey?: PlayerKey, me?: Pick<api.Me, "player" | "nonce" | "commitments" | "required">}} [options] The key that the
      *   player joined with, if any; and a reply of `/me`, if you have one already.
      * @returns {Promise<Player>}
      */
     attach({ playerKey, me }?: {
         playerKey?: PlayerKey;
-        me?: Pick<api.Me, "player" | "nonce" | "commitments">;
+        me?: Pick<api.Me, "player" | "nonce" | "commitments" | "required">;
     }): Promise<Player>;
     /**
      * Any view below the session's address, such as `"/state"`. Views are not signed.
@@ -123,6 +124,7 @@ export class Session {
         signed?: api.components["schemas"]["SignedRequest"] | null;
         tick: number;
         time: number;
+        witnessed?: api.components["schemas"]["Witnessed"] | null;
     }, void, any>;
     /**
      * One event's receipt, verified.
@@ -176,6 +178,7 @@ export type Connection = {
 export type Views = {
     "": api.SessionInfo;
     "/me": api.Me;
+    "/witnesses": api.Witnesses;
     "/state": api.State;
     "/rolls": api.RollPage;
     "/dice": api.LiveDiceView;
@@ -184,6 +187,8 @@ export type Views = {
     "/arena": api.LiveArenaView;
     "/arena/preview": api.LiveArenaPreview;
     "/arena/spellbook": api.Spellbook;
+    "/match": api.LiveMatchView;
+    "/match/replay": api.MatchStep;
 };
 import type * as api from "../types/schemas.js";
 import type { PlayerKey } from "./command.js";

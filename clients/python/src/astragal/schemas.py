@@ -13,6 +13,9 @@ class AdvanceCommand(TypedDict):
 Link: TypeAlias = str
 
 
+WitnessKey: TypeAlias = str
+
+
 class AdvanceRequest(TypedDict):
     """Runs 1 to 72,000 ticks of a manual clock."""
 
@@ -26,8 +29,13 @@ class AdvanceRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     ticks: int
     type: Literal["advance"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class AmendCommand(TypedDict):
@@ -53,9 +61,14 @@ class AmendRequest(TypedDict):
     """Refuses the command as `stale` unless this is the sender's next nonce."""
     note: str
     """The reason."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     seq: int
     """The event that logged the dice."""
     type: Literal["amend"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class AmendedOutcome(TypedDict):
@@ -184,13 +197,21 @@ class FighterPoints(TypedDict):
     """Points spent on stats, at most 10 on each. One buys 10 HP, 10 force, 2 initiative or 3 resistance."""
 
     force: NotRequired[int]
+    """By default 0."""
     hp: NotRequired[int]
+    """By default 0."""
     initiative: NotRequired[int]
+    """By default 0."""
     res_air: NotRequired[int]
+    """By default 0."""
     res_earth: NotRequired[int]
+    """By default 0."""
     res_fire: NotRequired[int]
+    """By default 0."""
     res_neutral: NotRequired[int]
+    """By default 0."""
     res_water: NotRequired[int]
+    """By default 0."""
 
 
 JoinFightCommand = TypedDict("JoinFightCommand", {
@@ -547,6 +568,8 @@ FighterView = TypedDict("FighterView", {
     "stats": FighterStats,
     # Oldest first.
     "statuses": list[FighterStatus],
+    # It gave up, or ran out of time three times, so its team's victory is not its own.
+    "surrendered": bool,
     "team": int,
     # In a row. The third is a surrender.
     "timeouts": int,
@@ -596,6 +619,8 @@ class FightView(TypedDict):
     """How a fight ended."""
     round: int
     """0 in the lobby."""
+    seq: int
+    """The event that opened it."""
     turn: int
     """0 in the lobby."""
 
@@ -625,6 +650,9 @@ class ArenaView(TypedDict):
     standings: list[ArenaStanding]
 
 
+Base64: TypeAlias = str
+
+
 class BeginFightRequest(TypedDict):
     """The host begins the fight without waiting for the empty seats."""
 
@@ -638,7 +666,37 @@ class BeginFightRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["begin_fight"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class BeginMatchCommand(TypedDict):
+    type: Literal["begin_match"]
+
+
+class BeginMatchRequest(TypedDict):
+    """The host has the game set up, with those who have joined."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    type: Literal["begin_match"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 FactoryTrack: TypeAlias = Literal["belts", "mining", "shaping", "colouring"]
@@ -663,8 +721,13 @@ class BuyUpgradeRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     track: FactoryTrack
     type: Literal["buy_upgrade"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class CampaignCompletedOutcome(TypedDict):
@@ -687,7 +750,37 @@ class CancelFightRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["cancel_fight"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class CancelMatchCommand(TypedDict):
+    type: Literal["cancel_match"]
+
+
+class CancelMatchRequest(TypedDict):
+    """The host ends the match with no result."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    type: Literal["cancel_match"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class TargetForecast(TypedDict):
@@ -701,6 +794,8 @@ class TargetForecast(TypedDict):
 
 
 class CastForecast(TypedDict):
+    summons: NotRequired[str | None]
+    """The name of the monster that would appear."""
     targets: list[TargetForecast]
     zone: list[ArenaCell]
 
@@ -722,12 +817,28 @@ class CastSpellRequest(TypedDict):
     """By default, the highest that the fight allows."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     spell: int
     turn: NotRequired[int | None]
     """Refuse the command unless this turn is under way."""
     type: Literal["cast_spell"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
     x: int
     y: int
+
+
+Challenge: TypeAlias = str
+
+
+class Challenged(TypedDict):
+    """What a witness signs to become present, for as long as the stream that brought this is open."""
+
+    challenge: Challenge
+    player: int
+    """The seat of the stream's token."""
 
 
 class ChapterCompletedOutcome(TypedDict):
@@ -736,6 +847,51 @@ class ChapterCompletedOutcome(TypedDict):
     chapter: int
     tick: int
     type: Literal["chapter_completed"]
+
+
+class SayCommand(TypedDict):
+    text: str
+    type: Literal["say"]
+
+
+class HideMessageCommand(TypedDict):
+    hidden: bool
+    seq: int
+    type: Literal["hide_message"]
+
+
+class SilencePlayerCommand(TypedDict):
+    player: int
+    silenced: bool
+    type: Literal["silence_player"]
+
+
+ChatCommand: TypeAlias = SayCommand | HideMessageCommand | SilencePlayerCommand
+
+
+class ChatMessage(TypedDict):
+    player: int
+    seq: int
+    text: NotRequired[str | None]
+    """Null if the host has hidden it."""
+    time: int
+    """Unix milliseconds."""
+
+
+class MessageHiddenOutcome(TypedDict):
+    player: int
+    """Who wrote it."""
+    type: Literal["message_hidden"]
+
+
+ChatOutcome: TypeAlias = MessageHiddenOutcome
+
+
+class ChatView(TypedDict):
+    hidden: list[int]
+    """The events of the messages that the host has hidden."""
+    silenced: list[int]
+    """The players whose messages are refused."""
 
 
 class CheckpointFound(TypedDict):
@@ -766,7 +922,12 @@ class ClearItemsRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["clear_items"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
     x1: int
     x2: int
     y1: int
@@ -794,7 +955,12 @@ class CloseSessionRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["close_session"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 FactoryClock: TypeAlias = Literal["realtime", "manual"]
@@ -813,10 +979,13 @@ class FactoryOptions(TypedDict):
     """How a session's factory is played. These are fixed when the session is made."""
 
     clock: NotRequired[FactoryClock]
+    """By default \"realtime\"."""
     map: NotRequired[FactoryMap]
+    """By default \"fixed\"."""
     mode: NotRequired[FactoryMode]
+    """By default \"campaign\"."""
     seed: NotRequired[int]
-    """Decides the procedural map."""
+    """Decides the procedural map. By default 0."""
 
 
 PublicKey: TypeAlias = str
@@ -886,9 +1055,49 @@ class RestoredCommand(TypedDict):
     type: Literal["restored"]
 
 
+class RequireWitnessesCommand(TypedDict):
+    """From here on, every draw holds the shares of these witnesses."""
+
+    keys: list[WitnessKey]
+    type: Literal["require_witnesses"]
+
+
+class PledgedCommand(TypedDict):
+    """One command of a pledge, and the link that it will spend."""
+
+    actor: int
+    anchor: Link
+    first: int
+    """The first nonce of the link's chain."""
+    intent: Base64
+    """The command with its idempotency key, client seed and signature, in postcard. A witness need not read it."""
+    nonce: int
+    salt: Salt
+    """Keeps whoever has another command's receipt from guessing this one."""
+
+
+class NamedWitness(TypedDict):
+    """A witness, as a pledge names it."""
+
+    earlier: int
+    """How many pledges named this key before. From it, a witness can tell how many it was never shown."""
+    key: WitnessKey
+    player: int
+    previous: NotRequired[int | None]
+    """The latest of them."""
+    required: bool
+
+
+class PledgeCommand(TypedDict):
+    type: Literal["pledge"]
+    commands: list[PledgedCommand]
+    witnesses: list[NamedWitness]
+    """In the order of their keys."""
+
+
 SessionCommand: TypeAlias = (
     OpenSessionCommand | JoinSessionCommand | CommitSeedsCommand | RemovePlayerCommand | ReplaceTokenCommand |
-    ReplaceInviteCommand | CloseSessionCommand | RestoredCommand
+    ReplaceInviteCommand | CloseSessionCommand | RestoredCommand | RequireWitnessesCommand | PledgeCommand
 )
 
 
@@ -931,26 +1140,6 @@ Rounding: TypeAlias = (
     "half_odd"]
 )
 """How each division is rounded to an integer."""
-
-
-RollCommand = TypedDict("RollCommand", {
-    # What was rolled.
-    "canonical": str,
-    # The custom dice used, by name.
-    "dice": NotRequired[list[CustomDie] | None],
-    # What was typed. It is only a caption.
-    "expr": str,
-    "for": NotRequired[str | None],
-    "label": NotRequired[str | None],
-    "rounding": Rounding,
-    "source": NotRequired[str | None],
-    "type": Literal["roll"],
-})
-
-
-class RollSealedCommand(TypedDict):
-    seal: Digest
-    type: Literal["roll_sealed"]
 
 
 class RevealCommand(TypedDict):
@@ -997,9 +1186,34 @@ class DefineDieCommand(TypedDict):
     type: Literal["define_die"]
 
 
+RollCommand = TypedDict("RollCommand", {
+    "account": NotRequired[str | None],
+    # What was rolled.
+    "canonical": str,
+    # The custom dice used, by name.
+    "dice": NotRequired[list[CustomDie] | None],
+    # What was typed. It is only a caption.
+    "expr": str,
+    "for": NotRequired[str | None],
+    "label": NotRequired[str | None],
+    "rounding": Rounding,
+    "source": NotRequired[str | None],
+    "type": Literal["roll"],
+})
+
+
+RollSealedCommand = TypedDict("RollSealedCommand", {
+    "account": NotRequired[str | None],
+    "for": NotRequired[str | None],
+    "seal": Digest,
+    "source": NotRequired[str | None],
+    "type": Literal["roll_sealed"],
+})
+
+
 DiceCommand: TypeAlias = (
-    RollCommand | RollSealedCommand | RevealCommand | AmendCommand | DefineMacroCommand | RemoveMacroCommand |
-    DefineDieCommand
+    RevealCommand | AmendCommand | DefineMacroCommand | RemoveMacroCommand | DefineDieCommand | RollCommand |
+    RollSealedCommand
 )
 
 
@@ -1105,20 +1319,96 @@ class ResumeCommand(TypedDict):
     type: Literal["resume"]
 
 
+class RebuildCommand(TypedDict):
+    machines: list[FactoryBlueprintEntry]
+    remove: list[list[int]]
+    type: Literal["rebuild"]
+
+
+class UndoRestCommand(TypedDict):
+    edit: int
+    type: Literal["undo_rest"]
+
+
+class LoadEarlierCommand(TypedDict):
+    seq: int
+    type: Literal["load_earlier"]
+
+
 FactoryCommand: TypeAlias = (
     PlaceMachineCommand | LayBeltCommand | RemoveMachineCommand | RemoveAreaCommand | RotateMachineCommand |
     ConfigureMachineCommand | ClearItemsCommand | PasteBlueprintCommand | UndoCommand | BuyUpgradeCommand |
     AdvanceCommand | SaveGameCommand | LoadGameCommand | DeleteSaveCommand | PauseCommand | ResumeCommand |
-    ClockCommand
+    ClockCommand | RebuildCommand | UndoRestCommand | LoadEarlierCommand
 )
 """A factory command as it is logged."""
 
 
-Command: TypeAlias = SessionCommand | DiceCommand | FactoryCommand | ArenaCommand
+class OpenMatchCommand(TypedDict):
+    game: str
+    options: NotRequired[Any]
+    turn_seconds: NotRequired[int | None]
+    type: Literal["open_match"]
+
+
+class JoinMatchCommand(TypedDict):
+    type: Literal["join_match"]
+
+
+KeySalt: TypeAlias = str
+
+
+class SealedMove(TypedDict):
+    """A move and its arguments, encrypted under a key of their own."""
+
+    nonce: KeySalt
+    salt: KeySalt
+    """The match's."""
+    text: str
+    """In base64."""
+
+
+class PlayCommand(TypedDict):
+    """In a hidden match it has only `sealed`. In any other it has the rest."""
+
+    args: NotRequired[Any]
+    draws: NotRequired[bool | None]
+    """Whether the move draws, and so spends a link."""
+    move: NotRequired[str | None]
+    sealed: NotRequired[SealedMove | None]
+    type: Literal["play"]
+
+
+class LeaveMatchCommand(TypedDict):
+    type: Literal["leave_match"]
+
+
+class MatchTimeoutCommand(TypedDict):
+    """The server's, once the turn's time is up."""
+
+    type: Literal["match_timeout"]
+
+
+class DropFromMatchCommand(TypedDict):
+    """The server's, for a player who was removed from the session."""
+
+    player: int
+    type: Literal["drop_from_match"]
+
+
+MatchCommand: TypeAlias = (
+    OpenMatchCommand | JoinMatchCommand | BeginMatchCommand | PlayCommand | LeaveMatchCommand | CancelMatchCommand |
+    MatchTimeoutCommand | DropFromMatchCommand
+)
+
+
+Command: TypeAlias = SessionCommand | DiceCommand | FactoryCommand | ArenaCommand | ChatCommand | MatchCommand
 """A command as the log keeps it, with everything resolved that a replay needs."""
 
 
 RollRequest = TypedDict("RollRequest", {
+    # With `for`: what identifies that person whatever their name, such as `forum.example/17`.
+    "account": NotRequired[str | None],
     # Refuses the command as `stale` unless the sender's next link is from the chain with this anchor.
     "anchor": NotRequired[Link | None],
     # The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command.
@@ -1137,6 +1427,8 @@ RollRequest = TypedDict("RollRequest", {
     "nonce": NotRequired[int | None],
     # `roll20`, `foundry`, `avrae`, `rolisteam`, or a locale such as `de`. The default is `en`.
     "notation": NotRequired[str | None],
+    # Refuses the command as `stale` unless the session requires exactly these witnesses.
+    "required": NotRequired[list[WitnessKey] | None],
     # How divisions are rounded. The default is `floor`.
     "rounding": NotRequired[Rounding | None],
     # The http or https address of the post that asked for it.
@@ -1144,27 +1436,40 @@ RollRequest = TypedDict("RollRequest", {
     # Turns the typing aids off.
     "strict": NotRequired[bool | None],
     "type": Literal["roll"],
+    # The sender's own witness. If the command draws, it and the other players' witnesses that are present take part.
+    # Never change it in a retry.
+    "witness": NotRequired[WitnessKey | None],
 })
 """Rolls dice."""
 
 
-class RollSealedRequest(TypedDict):
-    """Spends a link on a roll that stays secret until it is revealed."""
-
-    anchor: NotRequired[Link | None]
-    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
-    client_seed: NotRequired[str | None]
-    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
-    dry_run: NotRequired[bool | None]
-    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
-    expect_size: NotRequired[int | None]
-    """Refuses the command as `stale` unless the log has exactly this many events."""
-    nonce: NotRequired[int | None]
-    """Refuses the command as `stale` unless this is the sender's next nonce."""
-    seal: Digest
-    """SHA-256 of `astragal/seal/v1`, the seed, the rounding, the canonical form and the label, joined by line
-    feeds."""
-    type: Literal["roll_sealed"]
+RollSealedRequest = TypedDict("RollSealedRequest", {
+    # With `for`: what identifies that person whatever their name, such as `forum.example/17`.
+    "account": NotRequired[str | None],
+    # Refuses the command as `stale` unless the sender's next link is from the chain with this anchor.
+    "anchor": NotRequired[Link | None],
+    # The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command.
+    "client_seed": NotRequired[str | None],
+    # Answers with the refusal or the resolved command. Nothing is drawn or logged.
+    "dry_run": NotRequired[bool | None],
+    # Refuses the command as `stale` unless the log has exactly this many events.
+    "expect_size": NotRequired[int | None],
+    # The person that a bot rolls for.
+    "for": NotRequired[str | None],
+    # Refuses the command as `stale` unless this is the sender's next nonce.
+    "nonce": NotRequired[int | None],
+    # Refuses the command as `stale` unless the session requires exactly these witnesses.
+    "required": NotRequired[list[WitnessKey] | None],
+    # SHA-256 of `astragal/seal/v1`, the seed, the rounding, the canonical form and the label, joined by line feeds.
+    "seal": Digest,
+    # With `for`: the http or https address of the post that asked for it.
+    "source": NotRequired[str | None],
+    "type": Literal["roll_sealed"],
+    # The sender's own witness. If the command draws, it and the other players' witnesses that are present take part.
+    # Never change it in a retry.
+    "witness": NotRequired[WitnessKey | None],
+})
+"""Spends a link on a roll that stays secret until it is revealed."""
 
 
 class RevealRequest(TypedDict):
@@ -1182,12 +1487,17 @@ class RevealRequest(TypedDict):
     label: NotRequired[str | None]
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     rounding: NotRequired[Rounding | None]
     seed: str
     """The secret seed: 32 hex digits."""
     seq: int
     """The sealed event."""
     type: Literal["reveal"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 DefineMacroRequest = TypedDict("DefineMacroRequest", {
@@ -1207,9 +1517,14 @@ DefineMacroRequest = TypedDict("DefineMacroRequest", {
     "nonce": NotRequired[int | None],
     # What `expr` is written in, as for a roll. The macro is kept in English, and serves in every notation.
     "notation": NotRequired[str | None],
+    # Refuses the command as `stale` unless the session requires exactly these witnesses.
+    "required": NotRequired[list[WitnessKey] | None],
     # Only from the host: the macro serves everyone who has none of that name.
     "shared": NotRequired[bool | None],
     "type": Literal["define_macro"],
+    # The sender's own witness. If the command draws, it and the other players' witnesses that are present take part.
+    # Never change it in a retry.
+    "witness": NotRequired[WitnessKey | None],
 })
 """Makes `$name` stand for an expression, replacing any earlier meaning."""
 
@@ -1227,8 +1542,13 @@ RemoveMacroRequest = TypedDict("RemoveMacroRequest", {
     "name": str,
     # Refuses the command as `stale` unless this is the sender's next nonce.
     "nonce": NotRequired[int | None],
+    # Refuses the command as `stale` unless the session requires exactly these witnesses.
+    "required": NotRequired[list[WitnessKey] | None],
     "shared": NotRequired[bool | None],
     "type": Literal["remove_macro"],
+    # The sender's own witness. If the command draws, it and the other players' witnesses that are present take part.
+    # Never change it in a retry.
+    "witness": NotRequired[WitnessKey | None],
 })
 """Forgets a macro."""
 
@@ -1248,7 +1568,12 @@ class DefineDieRequest(TypedDict):
     name: str
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["define_die"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class PlaceMachineRequest(TypedDict):
@@ -1266,8 +1591,13 @@ class PlaceMachineRequest(TypedDict):
     kind: FactoryMachineKind
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     setting: NotRequired[str | None]
     type: Literal["place_machine"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
     x: int
     y: int
 
@@ -1287,7 +1617,12 @@ class LayBeltRequest(TypedDict):
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
     path: list[list[int]]
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["lay_belt"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class RemoveMachineRequest(TypedDict):
@@ -1303,7 +1638,12 @@ class RemoveMachineRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["remove_machine"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
     x: int
     y: int
 
@@ -1321,7 +1661,12 @@ class RemoveAreaRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["remove_area"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
     x1: int
     x2: int
     y1: int
@@ -1342,7 +1687,12 @@ class RotateMachineRequest(TypedDict):
     facing: NotRequired[FactoryDirection | None]
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["rotate_machine"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
     x: int
     y: int
 
@@ -1360,8 +1710,13 @@ class ConfigureMachineRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     setting: str
     type: Literal["configure_machine"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
     x: int
     y: int
 
@@ -1381,7 +1736,12 @@ class PasteBlueprintRequest(TypedDict):
     machines: list[FactoryBlueprintEntry]
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["paste_blueprint"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
     x: int
     y: int
 
@@ -1400,11 +1760,16 @@ class UndoRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["undo"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class SaveGameRequest(TypedDict):
-    """Keeps the factory under a name, replacing any save of that name."""
+    """Keeps the factory under a name, replacing your own save of that name. The host may replace any."""
 
     anchor: NotRequired[Link | None]
     """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
@@ -1417,7 +1782,12 @@ class SaveGameRequest(TypedDict):
     name: str
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["save_game"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class LoadGameRequest(TypedDict):
@@ -1434,7 +1804,12 @@ class LoadGameRequest(TypedDict):
     name: str
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["load_game"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class DeleteSaveRequest(TypedDict):
@@ -1451,7 +1826,12 @@ class DeleteSaveRequest(TypedDict):
     name: str
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["delete_save"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class PauseRequest(TypedDict):
@@ -1467,7 +1847,12 @@ class PauseRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["pause"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class ResumeRequest(TypedDict):
@@ -1483,7 +1868,80 @@ class ResumeRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["resume"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class RebuildRequest(TypedDict):
+    """Removes whatever stands on the tiles of `remove`, then builds `machines`, as one edit. Each has up to
+    4,096."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    machines: list[FactoryBlueprintEntry]
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    remove: list[list[int]]
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    type: Literal["rebuild"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class UndoRestRequest(TypedDict):
+    """Like `undo`, but passes over the machines that have changed since, so it never meets a conflict."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    edit: int
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    type: Literal["undo_rest"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class LoadEarlierRequest(TypedDict):
+    """Like `load_game`, for one of the view's `earlier` factories. Host only."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    seq: int
+    type: Literal["load_earlier"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 SpellbookBase: TypeAlias = Literal["builtin", "current", "empty"]
@@ -1512,11 +1970,16 @@ class LoadSpellbookRequest(TypedDict):
     format: SpellbookFormat
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     skip_invalid: NotRequired[bool | None]
     """Leave faulty spells out, with a notice, instead of refusing the file."""
     text: NotRequired[str | None]
     """The file as text. Give this or `base64`."""
     type: Literal["load_spellbook"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class StartFightRequest(TypedDict):
@@ -1544,11 +2007,16 @@ class StartFightRequest(TypedDict):
     """Refuses the command as `stale` unless this is the sender's next nonce."""
     points: NotRequired[int | None]
     """What each player may spend on stats: 0 (the default) to 100."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     seats: NotRequired[list[int] | None]
     """Players on each of 2 to 4 teams, 0 to 8 a team: `[1, 1]` by default."""
     turn_seconds: NotRequired[int | None]
     """5 to 86400, or 0 for no limit: 60 by default."""
     type: Literal["start_fight"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 JoinFightRequest = TypedDict("JoinFightRequest", {
@@ -1565,11 +2033,16 @@ JoinFightRequest = TypedDict("JoinFightRequest", {
     # Refuses the command as `stale` unless this is the sender's next nonce.
     "nonce": NotRequired[int | None],
     "points": NotRequired[FighterPoints | None],
+    # Refuses the command as `stale` unless the session requires exactly these witnesses.
+    "required": NotRequired[list[WitnessKey] | None],
     # 1 to 8 spell ids, for a class with none of its own: the 8 lowest by default.
     "spells": NotRequired[list[int] | None],
     # By default, the lowest with a free seat.
     "team": NotRequired[int | None],
     "type": Literal["join_fight"],
+    # The sender's own witness. If the command draws, it and the other players' witnesses that are present take part.
+    # Never change it in a retry.
+    "witness": NotRequired[WitnessKey | None],
 })
 """Takes a seat in the lobby. The fight begins when the last seat is taken."""
 
@@ -1589,9 +2062,14 @@ class MoveRequest(TypedDict):
     """Refuse the command unless this fight is running."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     turn: NotRequired[int | None]
     """Refuse the command unless this turn is under way."""
     type: Literal["move"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
     x: int
     y: int
 
@@ -1611,9 +2089,14 @@ class EndTurnRequest(TypedDict):
     """Refuse the command unless this fight is running."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     turn: NotRequired[int | None]
     """Refuse the command unless this turn is under way."""
     type: Literal["end_turn"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class SurrenderRequest(TypedDict):
@@ -1629,7 +2112,175 @@ class SurrenderRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["surrender"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class SayRequest(TypedDict):
+    """Writes in the chat. The log keeps the message for good, for all who may read the session."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    text: str
+    """One line of up to 500 characters."""
+    type: Literal["say"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class HideMessageRequest(TypedDict):
+    """Only from the host: takes a message out of the chat. Its event keeps the text."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    hidden: NotRequired[bool | None]
+    """False shows it again."""
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    seq: int
+    """The message's event."""
+    type: Literal["hide_message"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class SilencePlayerRequest(TypedDict):
+    """Only from the host: refuses a player's messages from now on. They can still play."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    player: int
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    silenced: NotRequired[bool | None]
+    """False lets them speak again."""
+    type: Literal["silence_player"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class OpenMatchRequest(TypedDict):
+    """The host opens the lobby of a game that `GET /v1/games` lists. `options` are public. `turn_seconds` replaces
+    the game's own clock, and 0 means none."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    game: str
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    options: NotRequired[Any]
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    turn_seconds: NotRequired[int | None]
+    type: Literal["open_match"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class JoinMatchRequest(TypedDict):
+    """Takes the next seat in the lobby."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    type: Literal["join_match"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class PlayRequest(TypedDict):
+    """Makes one of the game's moves. In a hidden match it is logged encrypted, and the reply holds its
+    `move_key`."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    args: NotRequired[Any]
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    move: str
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    type: Literal["play"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class LeaveMatchRequest(TypedDict):
+    """Gives up a seat. That ends a running match, unless its game has `onLeave`."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    type: Literal["leave_match"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class RemovePlayerRequest(TypedDict):
@@ -1647,7 +2298,12 @@ class RemovePlayerRequest(TypedDict):
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
     player: int
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["remove_player"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class ReplaceTokenRequest(TypedDict):
@@ -1664,7 +2320,12 @@ class ReplaceTokenRequest(TypedDict):
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
     player: NotRequired[int | None]
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["replace_token"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 class ReplaceInviteRequest(TypedDict):
@@ -1680,7 +2341,35 @@ class ReplaceInviteRequest(TypedDict):
     """Refuses the command as `stale` unless the log has exactly this many events."""
     nonce: NotRequired[int | None]
     """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
     type: Literal["replace_invite"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
+
+
+class RequireWitnessesRequest(TypedDict):
+    """The host names up to 4 witnesses whose shares every draw must hold, in place of any named before. They need
+    not be present. An empty list ends the requirement."""
+
+    anchor: NotRequired[Link | None]
+    """Refuses the command as `stale` unless the sender's next link is from the chain with this anchor."""
+    client_seed: NotRequired[str | None]
+    """The sender's half of the randomness, up to 128 bytes. Send fresh random bits with every new command."""
+    dry_run: NotRequired[bool | None]
+    """Answers with the refusal or the resolved command. Nothing is drawn or logged."""
+    expect_size: NotRequired[int | None]
+    """Refuses the command as `stale` unless the log has exactly this many events."""
+    keys: list[WitnessKey]
+    nonce: NotRequired[int | None]
+    """Refuses the command as `stale` unless this is the sender's next nonce."""
+    required: NotRequired[list[WitnessKey] | None]
+    """Refuses the command as `stale` unless the session requires exactly these witnesses."""
+    type: Literal["require_witnesses"]
+    witness: NotRequired[WitnessKey | None]
+    """The sender's own witness. If the command draws, it and the other players' witnesses that are present take
+    part. Never change it in a retry."""
 
 
 CommandBody: TypeAlias = (
@@ -1688,9 +2377,11 @@ CommandBody: TypeAlias = (
     DefineDieRequest | PlaceMachineRequest | LayBeltRequest | RemoveMachineRequest | RemoveAreaRequest |
     RotateMachineRequest | ConfigureMachineRequest | ClearItemsRequest | PasteBlueprintRequest | UndoRequest |
     BuyUpgradeRequest | AdvanceRequest | SaveGameRequest | LoadGameRequest | DeleteSaveRequest | PauseRequest |
-    ResumeRequest | LoadSpellbookRequest | StartFightRequest | JoinFightRequest | BeginFightRequest | MoveRequest |
-    CastSpellRequest | EndTurnRequest | SurrenderRequest | CancelFightRequest | RemovePlayerRequest |
-    ReplaceTokenRequest | ReplaceInviteRequest | CloseSessionRequest
+    ResumeRequest | RebuildRequest | UndoRestRequest | LoadEarlierRequest | LoadSpellbookRequest | StartFightRequest
+    | JoinFightRequest | BeginFightRequest | MoveRequest | CastSpellRequest | EndTurnRequest | SurrenderRequest |
+    CancelFightRequest | SayRequest | HideMessageRequest | SilencePlayerRequest | OpenMatchRequest | JoinMatchRequest
+    | BeginMatchRequest | PlayRequest | LeaveMatchRequest | CancelMatchRequest | RemovePlayerRequest |
+    ReplaceTokenRequest | ReplaceInviteRequest | CloseSessionRequest | RequireWitnessesRequest
 )
 """A command, told apart by its `type`."""
 
@@ -1824,7 +2515,100 @@ FactoryOutcome: TypeAlias = (
 """What a factory command set off."""
 
 
-Outcome: TypeAlias = SessionOutcome | DiceOutcome | FactoryOutcome | ArenaOutcome
+class GameLoggedOutcome(TypedDict):
+    """A game file's text, the first time that this session plays it."""
+
+    source: str
+    type: Literal["game_logged"]
+
+
+class GameDescription(TypedDict):
+    """All that the rules need to know of a game file without running it."""
+
+    has_on_leave: bool
+    has_on_timeout: bool
+    has_waiting_for: bool
+    hash: Digest
+    """SHA-256 of the logged source."""
+    hidden: bool
+    max_players: int
+    min_players: int
+    moves: list[str]
+    name: str
+    title: str
+
+
+class MatchSeal(TypedDict):
+    """The server's promise of a match's secret, made before any client seed."""
+
+    salt: KeySalt
+    secret_hash: Digest
+    """SHA-256 of the secret's 32 bytes."""
+
+
+class MatchOpenedOutcome(TypedDict):
+    game: GameDescription
+    seal: NotRequired[MatchSeal | None]
+    """Present exactly in a hidden match."""
+    turn_seconds: NotRequired[int | None]
+    type: Literal["match_opened"]
+
+
+class MatchJoinedOutcome(TypedDict):
+    seat: int
+    type: Literal["match_joined"]
+
+
+class MatchLeftOutcome(TypedDict):
+    player: int
+    type: Literal["match_left"]
+
+
+class MatchMovedOutcome(TypedDict):
+    """The game has run its setup, a move, `onTimeout` or `onLeave`."""
+
+    lines: list[str]
+    """From `say`. `{n}` stands for the name of the player in seat n."""
+    state_hash: Digest
+    """Of the state after it. In a hidden match it is keyed with the secret."""
+    type: Literal["match_moved"]
+    waiting_for: list[int]
+    """Seats, in rising order."""
+
+
+FailureCause: TypeAlias = Literal["error", "budget", "watchdog"]
+
+
+class MoveFailedOutcome(TypedDict):
+    """The game failed, and its state is as before."""
+
+    cause: FailureCause
+    line: NotRequired[int | None]
+    """Of the game file. A hidden match does not tell it."""
+    type: Literal["move_failed"]
+
+
+MatchEnding: TypeAlias = Literal["finished", "cancelled", "abandoned", "aborted", "restored", "closed", "too_long"]
+
+
+Secret: TypeAlias = str
+
+
+class MatchEndedOutcome(TypedDict):
+    ending: MatchEnding
+    result: NotRequired[Any]
+    secret: NotRequired[Secret | None]
+    """A hidden match's secret, which opens every move and draw."""
+    type: Literal["match_ended"]
+
+
+MatchOutcome: TypeAlias = (
+    GameLoggedOutcome | MatchOpenedOutcome | MatchJoinedOutcome | MatchLeftOutcome | MatchMovedOutcome |
+    MoveFailedOutcome | MatchEndedOutcome
+)
+
+
+Outcome: TypeAlias = SessionOutcome | DiceOutcome | FactoryOutcome | ArenaOutcome | ChatOutcome | MatchOutcome
 """One thing that a command set off."""
 
 
@@ -1835,6 +2619,28 @@ class SignedRequest(TypedDict):
     """The request's exact body."""
     signature: str
     """Ed25519, in base64."""
+
+
+class Witness(TypedDict):
+    """A witness's key, and the player whose seat it used."""
+
+    key: WitnessKey
+    """The key."""
+    player: int
+    """The player's number. That this is the key's owner is the server's word."""
+
+
+class Witnessed(TypedDict):
+    """Who witnessed a draw."""
+
+    by: list[Witness]
+    """Those whose shares are in the draw. The roller's own witness may be one."""
+    link: Link
+    """The hash of the draw's link and those shares. It stands in for the link in the roll seed, and in a seal."""
+    missed: list[Witness]
+    """Those that did not answer, by the server's word. If there are any, the server may have picked the result."""
+    pledge: int
+    """The event that fixed the command before any share was known."""
 
 
 class Event(TypedDict):
@@ -1859,6 +2665,8 @@ class Event(TypedDict):
     """How many real-time ticks have ever run."""
     time: int
     """The server's Unix milliseconds, never falling."""
+    witnessed: NotRequired[Witnessed | None]
+    """Present exactly when the draw had witnesses. Their signatures and proofs are in `raw`."""
 
 
 class Notice(TypedDict):
@@ -1995,10 +2803,13 @@ class CommandReceipt(TypedDict):
     """After `replace_invite` or `remove_player`."""
     key: NotRequired[str | None]
     """The server's verifier key, to compare with the one that you trust."""
+    move_key: NotRequired[Secret | None]
+    """After `play` in a hidden match: the key that opens this one move, so that its sender can check what was
+    logged."""
     next_commitment: NotRequired[str | None]
     """The signed commitment to the actor's next chain, if the event brought one."""
     notices: NotRequired[list[Notice]]
-    """How the request was read. Only the first reply has these, and nothing signs them."""
+    """How the request was read. Only the first reply has these, and nothing signs them. By default []."""
     post: NotRequired[str | None]
     """If the query asked for it: the event and its notices, ready for a forum. Nothing signs it."""
     proof: list[TreeHash]
@@ -2011,6 +2822,8 @@ class CommandReceipt(TypedDict):
     """After `replace_token`."""
     url: str
     """The event's page."""
+    witnessed: NotRequired[Witnessed | None]
+    """Who witnessed the draw, if it had witnesses. The event's `raw` holds all that proves it."""
 
 
 class DryRun(TypedDict):
@@ -2059,22 +2872,30 @@ class Created(TypedDict):
     """Always 1."""
     read_token: NotRequired[str | None]
     """The secret that lets others read, in a private session."""
+    required: NotRequired[list[WitnessKey] | None]
+    """The keys of the witnesses that the session requires, which are none at first."""
     session: SessionId
     token: str
     """The host's secret. It is shown only now."""
 
 
+FactoryHeld: TypeAlias = FactoryHeld
+"""What is in a player's hand."""
+
+
 class Cursor(TypedDict):
     """Where another player points. It is passed on, never logged."""
 
+    holds: NotRequired[FactoryHeld | None]
     player: int
     x: int
     y: int
 
 
 class CursorMove(TypedDict):
-    """The tile that a player points at."""
+    """The tile that a player points at, and what they hold over it."""
 
+    holds: NotRequired[FactoryHeld | None]
     x: int
     y: int
 
@@ -2368,6 +3189,8 @@ class FactorySave(TypedDict):
     chapter: NotRequired[int | None]
     machines: int
     name: str
+    player: int
+    """Who saved it."""
     seq: int
     """The event that saved it."""
     status: FactoryStatus
@@ -2406,6 +3229,8 @@ class FactoryView(TypedDict):
     delivered_total: int
     destroyed: int
     """The items that no goal or upgrade needed."""
+    earlier: list[FactorySave]
+    """Up to 10 factories that were `before load` until a later load took the name, oldest first."""
     edits: int
     """The number of the newest edit."""
     goals: list[FactoryGoal]
@@ -2434,6 +3259,37 @@ class FactoryView(TypedDict):
     """The tick in which the last chapter ended."""
 
 
+class PlayerCount(TypedDict):
+    max: int
+    min: int
+
+
+class OfferedGame(TypedDict):
+    """What a file says of itself."""
+
+    description: NotRequired[str | None]
+    has_on_leave: bool
+    has_on_timeout: bool
+    has_screen: bool
+    has_waiting_for: bool
+    hash: Digest
+    """SHA-256 of the file's text, as the log will have it."""
+    hidden: bool
+    """The file has a `view`, so its matches are hidden until they end."""
+    moves: list[str]
+    name: str
+    options: NotRequired[Any]
+    """The form that the host fills in, as the file gives it."""
+    players: PlayerCount
+    title: str
+    turn_seconds: NotRequired[int | None]
+    """The clock of a match that is opened without one."""
+
+
+class GameList(TypedDict):
+    games: list[OfferedGame]
+
+
 class Join(TypedDict):
     invite: str
     name: str
@@ -2445,11 +3301,14 @@ class Joined(TypedDict):
     commitment: str
     """The signed commitment to the player's first 256 draws."""
     player: int
+    required: NotRequired[list[WitnessKey] | None]
+    """The keys of the witnesses that the session requires."""
     token: str
     """The player's secret. It is shown only now."""
 
 
 class ListedSession(TypedDict):
+    closed: bool
     host: str
     """The host's name."""
     name: str
@@ -2537,6 +3396,21 @@ class LiveArenaView(TypedDict):
     standings: list[ArenaStanding]
 
 
+class LiveChatPage(TypedDict):
+    """One game as it is now."""
+
+    hidden: list[int]
+    """The events of the messages that the host has hidden."""
+    messages: list[ChatMessage]
+    """Newest first."""
+    next: NotRequired[int | None]
+    """The `from` of the page of earlier messages, or null if there is none."""
+    silenced: list[int]
+    """The players whose messages are refused."""
+    size: int
+    """How many events the log had."""
+
+
 class LiveDiceView(TypedDict):
     """One game as it is now."""
 
@@ -2564,6 +3438,8 @@ class LiveFactoryView(TypedDict):
     delivered_total: int
     destroyed: int
     """The items that no goal or upgrade needed."""
+    earlier: list[FactorySave]
+    """Up to 10 factories that were `before load` until a later load took the name, oldest first."""
     edits: int
     """The number of the newest edit."""
     goals: list[FactoryGoal]
@@ -2594,8 +3470,149 @@ class LiveFactoryView(TypedDict):
     """The tick in which the last chapter ended."""
 
 
+class MatchDeal(TypedDict):
+    """The draw that set a match up."""
+
+    seq: int
+    witnessed: NotRequired[Witnessed | None]
+
+
+class MatchLine(TypedDict):
+    seq: int
+    text: str
+    """`{n}` stands for the name of the player in seat n, and `{{` for a brace."""
+
+
+MatchPhase: TypeAlias = Literal["lobby", "running", "ended", "idle"]
+
+
+class MatchPlayer(TypedDict):
+    left: bool
+    name: str
+    player: int
+
+
+class LiveMatchView(TypedDict):
+    """One game as it is now."""
+
+    deadline: NotRequired[int | None]
+    """When the turn's time is up, in Unix milliseconds."""
+    deal: NotRequired[MatchDeal | None]
+    ended: NotRequired[int | None]
+    ending: NotRequired[MatchEnding | None]
+    game: NotRequired[str | None]
+    """The game's name."""
+    hash: NotRequired[Digest | None]
+    """Of the game file."""
+    hidden: bool
+    lines: list[MatchLine]
+    """The latest 100 lines from `say`."""
+    max_players: NotRequired[int | None]
+    min_players: NotRequired[int | None]
+    moves: list[str]
+    number: int
+    """Counts this session's matches from 1."""
+    opened: NotRequired[int | None]
+    """The events that opened it and ended it."""
+    phase: MatchPhase
+    players: list[MatchPlayer]
+    """By seat."""
+    result: NotRequired[Any]
+    screen: NotRequired[Any]
+    """From the game's `screen`."""
+    screen_error: NotRequired[str | None]
+    """Why `view` or `screen` is missing, if the game failed to make it."""
+    seat: NotRequired[int | None]
+    """The caller's."""
+    secret: NotRequired[Secret | None]
+    """A hidden match's, once it has ended."""
+    secret_hash: NotRequired[Digest | None]
+    size: int
+    """How many events the log had."""
+    state_hash: NotRequired[Digest | None]
+    """Of the game's own state."""
+    steps: int
+    """How many times the game has been run: its setup, moves, time-outs and leavers."""
+    title: NotRequired[str | None]
+    turn_seconds: NotRequired[int | None]
+    view: NotRequired[Any]
+    """From the game's `view`, or its whole state if it has none."""
+    waiting_for: list[int]
+    """The seats that must act."""
+
+
 Markup: TypeAlias = Literal["markdown", "bbcode", "html", "text"]
 """The language of a ready-made post."""
+
+
+class MatchRecord(TypedDict):
+    """The session's latest match."""
+
+    deal: NotRequired[MatchDeal | None]
+    ended: NotRequired[int | None]
+    ending: NotRequired[MatchEnding | None]
+    game: NotRequired[str | None]
+    """The game's name."""
+    hash: NotRequired[Digest | None]
+    """Of the game file."""
+    hidden: bool
+    lines: list[MatchLine]
+    """The latest 100 lines from `say`."""
+    max_players: NotRequired[int | None]
+    min_players: NotRequired[int | None]
+    moves: list[str]
+    number: int
+    """Counts this session's matches from 1."""
+    opened: NotRequired[int | None]
+    """The events that opened it and ended it."""
+    phase: MatchPhase
+    players: list[MatchPlayer]
+    """By seat."""
+    result: NotRequired[Any]
+    secret: NotRequired[Secret | None]
+    """A hidden match's, once it has ended."""
+    secret_hash: NotRequired[Digest | None]
+    state_hash: NotRequired[Digest | None]
+    """Of the game's own state."""
+    steps: int
+    """How many times the game has been run: its setup, moves, time-outs and leavers."""
+    title: NotRequired[str | None]
+    turn_seconds: NotRequired[int | None]
+    waiting_for: list[int]
+    """The seats that must act."""
+
+
+class MatchSight(TypedDict):
+    """What one viewer sees."""
+
+    screen: NotRequired[Any]
+    """From the game's `screen`."""
+    screen_error: NotRequired[str | None]
+    """Why `view` or `screen` is missing, if the game failed to make it."""
+    view: NotRequired[Any]
+    """From the game's `view`, or its whole state if it has none."""
+
+
+StepKind: TypeAlias = Literal["setup", "move", "timeout", "leave"]
+
+
+class MatchStep(TypedDict):
+    args: NotRequired[Any]
+    error: NotRequired[str | None]
+    """Why the step failed, if it did."""
+    kind: StepKind
+    lines: list[str]
+    move: NotRequired[str | None]
+    seat: NotRequired[int | None]
+    """Who moved or left."""
+    seats: list[MatchSight]
+    seq: int
+    spectator: MatchSight
+    state: NotRequired[Any]
+    """The game's whole state after the step."""
+    step: int
+    steps: int
+    waiting_for: list[int]
 
 
 class Me(TypedDict):
@@ -2611,6 +3628,8 @@ class Me(TypedDict):
     player: int
     read_token: NotRequired[str | None]
     """The present read-only token, in a private session."""
+    required: NotRequired[list[WitnessKey] | None]
+    """The keys of the witnesses that the session requires."""
 
 
 class Opening(TypedDict):
@@ -2647,6 +3666,32 @@ class Player(TypedDict):
     removed: bool
 
 
+class Pledge(TypedDict):
+    """The server fixes commands that may draw, before their witnesses give their shares. Each then gets its own
+    event."""
+
+    commands: list[PledgedCommand]
+    witnesses: list[NamedWitness]
+    """In the order of their keys."""
+
+
+class PresentPlayer(TypedDict):
+    away: bool
+    """Whether all their feeds are in pages that they are not looking at."""
+    place: NotRequired[str | None]
+    """What they last said that they are looking at."""
+    player: int
+
+
+class Present(TypedDict):
+    """Those who have a feed open with `also=presence`."""
+
+    players: list[PresentPlayer]
+    """By number, each once."""
+    spectators: int
+    """How many such feeds are not a member's."""
+
+
 class Problem(TypedDict):
     """A problem with the members that RFC 9457 adds. Its `code` tells problems apart, so the type stays blank."""
 
@@ -2662,6 +3707,23 @@ class Problem(TypedDict):
     """Always `about:blank`."""
 
 
+class ProvenEvent(TypedDict):
+    """An event's bytes, with the proof that they are under the checkpoint."""
+
+    proof: list[TreeHash]
+    raw: Base64
+
+
+class QrLink(TypedDict):
+    link: str
+    """Up to 500 bytes."""
+
+
+class QrPicture(TypedDict):
+    svg: str
+    """An SVG document, black on white, with its margin."""
+
+
 class Receipt(TypedDict):
     """One event, with proof that it is in the signed log. It verifies offline with the server's public key alone."""
 
@@ -2675,16 +3737,29 @@ class Receipt(TypedDict):
     next_commitment: NotRequired[str | None]
     """The signed commitment to the actor's next chain, if the event brought one."""
     notices: NotRequired[list[Notice]]
-    """How the request was read. Only the first reply has these, and nothing signs them."""
+    """How the request was read. Only the first reply has these, and nothing signs them. By default []."""
     proof: list[TreeHash]
     """The siblings on the way from the event's leaf to the checkpoint's root."""
     roll: NotRequired[Roll | None]
     """Every die of a roll. It is not logged: a verifier rolls again and compares."""
     url: str
     """The event's page."""
+    witnessed: NotRequired[Witnessed | None]
+    """Who witnessed the draw, if it had witnesses. The event's `raw` holds all that proves it."""
 
 
 ReceiptFormat: TypeAlias = Literal["json", "tlog-proof", "markdown", "bbcode", "html", "text"]
+
+
+class RequiredWitness(TypedDict):
+    """A key that the host requires."""
+
+    key: WitnessKey
+    """Its public key."""
+    player: NotRequired[int | None]
+    """Whose it is, if it is present or has been in a pledge."""
+    present: bool
+    """Whether it is connected."""
 
 
 RollSeed: TypeAlias = str
@@ -2729,6 +3804,8 @@ class RollEvent(TypedDict):
     """How many real-time ticks have ever run."""
     time: int
     """The server's Unix milliseconds, never falling."""
+    witnessed: NotRequired[Witnessed | None]
+    """Present exactly when the draw had witnesses. Their signatures and proofs are in `raw`."""
 
 
 class RollPage(TypedDict):
@@ -2737,6 +3814,8 @@ class RollPage(TypedDict):
     next: NotRequired[int | None]
     """The `from` of the next page, or null at the end. One request searches a bounded part of the log, so even an
     empty page can have a next."""
+    senders: dict[str, str]
+    """The name of each player who sent one of them, by the `actor` that an event has."""
     tokens: NotRequired[dict[str, str]]
     """In a private session, the token that opens each of these events alone, by its `seq`."""
 
@@ -2813,8 +3892,10 @@ class State(TypedDict):
     """The world after the log's first `size` events."""
 
     arena: ArenaView
+    chat: ChatView
     dice: DiceView
     factory: FactoryView
+    matches: MatchRecord
     size: int
     state_hash: Digest
     """SHA-256 over the games' views. One release gives one hash: live, after a restart and in an audit."""
@@ -2841,3 +3922,79 @@ class TranslatedDice(TypedDict):
     notices: list[Notice]
     text: str
     """The other table's commands, one a line."""
+
+
+class Visit(TypedDict):
+    """The first message of presence in a feed."""
+
+    visit: int
+    """Names this feed in `POST …/presence`."""
+
+
+class Whereabouts(TypedDict):
+    away: NotRequired[bool | None]
+    place: str
+    """1 to 20 lower-case letters, such as a game's name."""
+    visit: int
+    """From the feed's message `visit`."""
+
+
+class WitnessAnswer(TypedDict):
+    """A witness's shares of a pledge's draws."""
+
+    key: WitnessKey
+    lost: int
+    """How often the witness has gone on past a restore that lost events which it had seen."""
+    pledge: int
+    """The pledge's event."""
+    proofs: list[Base64]
+    """One VRF proof for each pledged command, in order."""
+    signature: Base64
+    """Over the pledge, its witnesses and `lost`."""
+
+
+class WitnessCursor(TypedDict):
+    """Where a witness's memory stands."""
+
+    open: NotRequired[int | None]
+    """The pledge that it answered, and has not seen settled."""
+    size: int
+    """The size of the latest checkpoint that it holds, or 0."""
+
+
+class WitnessHello(TypedDict):
+    """Shows that a connection holds a witness's key, and says where that witness's memory stands."""
+
+    challenge: Challenge
+    key: WitnessKey
+    open: NotRequired[int | None]
+    """The pledge that it answered, and has not seen settled."""
+    signature: Base64
+    """Over the server's key, the origin, the player and the challenge."""
+    size: int
+    """The size of the latest checkpoint that it holds, or 0."""
+
+
+WitnessNews = TypedDict("WitnessNews", {
+    "checkpoint": str,
+    # Shows that the checkpoint extends the one of size `from.size`.
+    "consistency": list[TreeHash],
+    # The memory that it was made for.
+    "from": WitnessCursor,
+    # The open pledge, if it names the witness.
+    "pledge": NotRequired[ProvenEvent | None],
+    # The log's latest restore.
+    "restore": NotRequired[ProvenEvent | None],
+    # The first command's event of the pledge `from.open`, and of the latest pledge that names the witness.
+    "settled": list[ProvenEvent],
+})
+"""All that a witness must check before it answers."""
+
+
+class Witnesses(TypedDict):
+    """A session's witnesses, each list in the order of its keys. Presence is the server's word."""
+
+    present: list[Witness]
+    """Those who are connected and may be asked, required or not."""
+    required: list[RequiredWitness]
+    """Those without whom nothing is drawn."""
