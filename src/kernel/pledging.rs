@@ -31,6 +31,8 @@ pub(super) struct Pledging {
     draft: Option<Draft>,
     /// Those of each command, if this author wrote the open pledge.
     notices: Vec<Vec<Notice>>,
+    /// The witnesses that have answered the open pledge.
+    answered: Vec<WitnessKey>,
     settled: Vec<Accepted>,
 }
 
@@ -125,6 +127,11 @@ impl Author {
         Ok(())
     }
 
+    /// Says who has answered the open pledge, so that they are not blamed if it is settled without shares.
+    pub fn note_answered(&mut self, keys: Vec<WitnessKey>) {
+        self.pledging().answered = keys;
+    }
+
     /// The commands of the pledge that was settled last, in its order. A drop, a close or a restore settles one too.
     pub fn take_settled(&mut self) -> Vec<Accepted> {
         self.pledging.as_mut().map(|pledging| std::mem::take(&mut pledging.settled)).unwrap_or_default()
@@ -159,7 +166,8 @@ impl Author {
         if let Some(open) = self.session.pledge().cloned() {
             if self.session.is_release(command) {
                 self.session.check(&self.session.games, &context, command)?;
-                self.log_settlements(open.settlements(&[]));
+                let settlements = open.without_shares(&self.pledging().answered);
+                self.log_settlements(settlements);
                 pending.context = self.context(context.actor, context.signed, now);
             }
             self.session.check_turn((&pending.context, self.session.tick), command, false)?;
@@ -266,6 +274,6 @@ impl Author {
             let pending = Pending { context, intent, notices: notices.next().unwrap_or_default() };
             settled.push(self.log(pending, Some(settlement)).expect("it passed when it was pledged"));
         }
-        self.pledging().settled = settled;
+        *self.pledging() = Pledging { settled, ..Pledging::default() };
     }
 }

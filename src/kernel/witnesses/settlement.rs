@@ -182,16 +182,26 @@ impl OpenPledge {
     pub fn settlements(&self, answers: &[Checked]) -> Vec<Settlement> {
         let answer_of = |named: &Named| answers.iter().find(|it| it.key() == named.key && it.is_for(self));
         let is_whole = self.witnesses.iter().all(|named| answer_of(named).is_some());
+        self.settle_each(|named, index| match answer_of(named) {
+            Some(answer) if is_whole || named.required => answer.stance(index),
+            Some(_) => Stance::SetAside,
+            None => Stance::Missed,
+        })
+    }
+
+    /// Each command's settlement before a drop, a close or a restore. It must be marked, even if all have answered.
+    pub fn without_shares(&self, answered: &[WitnessKey]) -> Vec<Settlement> {
+        let is_whole = self.witnesses.iter().all(|named| answered.contains(&named.key));
+        self.settle_each(|named, _| match !is_whole && answered.contains(&named.key) {
+            true => Stance::SetAside,
+            false => Stance::Missed,
+        })
+    }
+
+    fn settle_each(&self, stance: impl Fn(&Named, usize) -> Stance) -> Vec<Settlement> {
         let tree = WholeTree::new(self.commands.iter().map(Pledged::leaf));
         let settle = |(index, &Pledged { first, anchor, salt, .. }): (usize, &Pledged)| {
-            let part = |named: &Named| {
-                let stance = match answer_of(named) {
-                    Some(answer) if is_whole || named.required => answer.stance(index),
-                    Some(_) => Stance::SetAside,
-                    None => Stance::Missed,
-                };
-                Part { named: *named, stance }
-            };
+            let part = |named: &Named| Part { named: *named, stance: stance(named, index) };
             let (path, witnesses) = (tree.path(index as u64), self.witnesses.iter().map(part).collect());
             Settlement { pledge: self.head(), index: index as u32, path, first, anchor, salt, witnesses }
         };

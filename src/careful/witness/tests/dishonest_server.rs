@@ -136,7 +136,7 @@ fn a_draw_is_answered_once_whatever_its_seed_chain_or_pledge() {
     let again = server.pledge(&[(ANA, roll("1d20"))]);
     let first = pledge_in(&mut server.events()[pledge].clone()).commands[0].clone();
     let reseeded = Intent { client_seed: "a better one".into(), ..first.intent().unwrap() }.encode();
-    let repeats: [&dyn Fn(&mut Pledge); 3] = [
+    let repeats: [Change<Pledge>; 3] = [
         &|pledge| {
             pledge.commands[0] =
                 crate::kernel::witnesses::Pledged { intent: reseeded.clone(), ..first.clone() }

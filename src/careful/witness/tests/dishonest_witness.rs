@@ -10,7 +10,7 @@ fn a_witness_has_one_share_for_a_draw_and_the_server_takes_no_other() {
     server.pledge(&[command.clone(), command]);
     let (open, secret) = (Arc::clone(server.session().pledge().unwrap()), &bo.witnessing.secret);
     let strangers = open.answer(&Tab::new(BO, 3).witnessing.secret, 0);
-    let tricks: [(&str, &dyn Fn(&mut Answer)); 9] = [
+    let tricks: [(&str, Change<Answer>); 9] = [
         ("proofs fails", &|answer| answer.proofs.swap(0, 1)),
         ("proofs fails", &|answer| flip(&mut answer.proofs[1])),
         ("proofs fails", &|answer| answer.proofs[0] = secret.prove(b"an input that suits it better")),

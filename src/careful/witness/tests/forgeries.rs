@@ -34,9 +34,8 @@ fn any_change_to_a_witnessed_event_fails_both_its_receipt_and_the_audit() {
     let (seq, second) = (pledge + 1, server.events()[pledge + 2].clone());
     let (pledged, unsigned) = ("not the one that was pledged", "did not sign");
     let (unmarked, picked) = ("is not marked `missed`", "picks among");
-    type Change<'a> = &'a dyn Fn(&mut Event);
     // What a receipt says, what an audit says, and the change.
-    let table: [(&str, &str, Change); 15] = [
+    let table: [(&str, &str, Change<Event>); 15] = [
         (pledged, pledged, &|event| event.draw.as_mut().unwrap().client_seed.push('!')),
         (pledged, pledged, &|event| {
             let Command::Dice(crate::games::table::Command::Roll { label, .. }) = &mut event.command else {
@@ -163,7 +162,7 @@ fn a_pledge_that_breaks_a_rule_fails_the_audit() {
         pledge.commands[0].intent = Intent { command, ..pledge.commands[0].intent().unwrap() }.encode();
     };
     let seal = crate::games::table::Command::RollSealed { seal: Digest([1; 32]) };
-    let table: [(&str, &dyn Fn(&mut Pledge)); 14] = [
+    let table: [(&str, Change<Pledge>); 14] = [
         ("every required witness", &|it| it.witnesses.retain(|named| !named.required)),
         ("whether a witness is required", &|it| seat(it, ANA).required = true),
         ("order of their keys", &|it| it.witnesses.reverse()),

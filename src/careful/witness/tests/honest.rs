@@ -231,6 +231,20 @@ fn a_drop_a_close_or_a_restore_first_settles_an_open_pledge_as_missed() {
 }
 
 #[test]
+fn a_drop_blames_only_the_witnesses_that_had_not_answered() {
+    let (bo, cy) = (Tab::new(BO, 1), Tab::new(CY, 2));
+    for (answered, missed) in [(vec![bo.key()], vec![CY]), (vec![bo.key(), cy.key()], vec![BO, CY])] {
+        let mut server = Server::new(&[&bo, &cy]);
+        server.require(&[bo.key(), cy.key()]).unwrap();
+        let pledge = server.pledge(&[(ANA, roll("1d6"))]);
+        server.play.author.note_answered(answered);
+        server.require(&[bo.key()]).unwrap();
+        assert_eq!(server.witnesses_of(pledge + 1), (vec![], missed));
+        server.audit();
+    }
+}
+
+#[test]
 fn a_sealed_roll_is_drawn_from_the_shares_too() {
     let (mut cy, secret) = (Tab::new(CY, 1), "0123456789abcdef0123456789abcdef");
     let mut server = Server::requiring(&cy, &[]);

@@ -31,6 +31,8 @@ const ANA: Actor = 1;
 const BO: Actor = 2;
 const CY: Actor = 3;
 
+type Change<'a, T> = &'a dyn Fn(&mut T);
+
 fn session_key() -> SessionKey {
     SessionKey { key: key(), session: SessionId([7; 16]) }
 }

@@ -86,7 +86,10 @@ impl Loaded {
     }
 
     pub(super) fn settle_if_due(&mut self, now: Duration) {
-        if !self.round().is_some_and(|round| round.is_due(now)) {
+        let Some(round) = self.round() else { return };
+        if !round.is_due(now) {
+            let answered = round.answers.iter().map(|(answer, _)| answer.key()).collect();
+            self.author.note_answered(answered);
             return;
         }
         let is_costly = self.is_costly();
