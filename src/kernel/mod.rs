@@ -40,7 +40,7 @@ pub use dispatch::AnyGame;
 #[cfg(test)]
 pub use event::Envelope;
 pub use event::{Draw, Event, Key, Signed};
-pub use game::{Witness, Witnessed};
+pub use game::Witness;
 pub use listed::{Command, GAMES, Games, Listed, Opening, Outcome, State};
 pub use pledging::Decision;
 pub use redaction::{credentials_in, without_credentials};

@@ -9,8 +9,8 @@ use super::{Answer, Failure, Host};
 use crate::careful::{SessionKey, check_feed_line};
 use crate::dice::Roll;
 use crate::kernel::audit::{Audit, Kept, Receipt, Report, Verified, VerifierKey, key_in, read_text, story};
-use crate::kernel::game::{Actor, Names};
-use crate::kernel::{Rendering, SessionId, Witnessed};
+use crate::kernel::game::{Actor, Names, Witnessed};
+use crate::kernel::{Rendering, SessionId};
 use crate::proof::fair::RollSeed;
 use crate::proof::{Checkpoint, Hash, WitnessKey};
 

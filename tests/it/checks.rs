@@ -227,7 +227,7 @@ fn a_replay_tells_the_story_or_gives_the_state() {
         ran.stdout.lines().map(|line| line[29..].to_owned()).collect()
     };
     let rolled = format!("bo rolls for mira (\"strength\"): {}", receipt["roll"]["text"].as_str().unwrap());
-    assert_eq!(story(&["--game", "dice"]), [rolled]);
+    assert_eq!(story(&["--game", "dice"]), [&*rolled, "  witnessed by nobody"]);
     assert_eq!(
         story(&["--game", "factory", "--player", "BO"]),
         ["bo runs the factory for 1200 ticks", "  tick 1200: 28 items delivered so far, 0 of them destroyed"]
