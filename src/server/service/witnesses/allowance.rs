@@ -1,4 +1,5 @@
-//! How long one seat's optional witnesses may keep a session waiting: in the long run, a tenth of the time.
+//! How long one seat's optional witnesses may keep a session waiting past a prompt answer: in the long run, a tenth
+//! of the time. Against a flood of prompt ones, `waiting` has the seats take turns.
 //!
 //! It is the seat that is charged, since a new key costs nothing. Times are the server's uptime.
 

@@ -1,5 +1,6 @@
 //! The commands that wait for a pledge to be settled: those in it, and those behind it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,14 +9,17 @@ use tokio::task::block_in_place;
 use super::round::PATIENCE;
 use crate::api::Problem;
 use crate::kernel::game::Actor;
-use crate::kernel::{Event, Submission};
+use crate::kernel::{Bearer, Event, Submission};
 use crate::server::service::batch::{Answer, Job, Verdict};
 use crate::server::service::history::Log;
 use crate::server::service::loaded::{Durable, Loaded};
 use crate::server::service::task::Reply;
 use crate::server::store::{Store, StoreError};
 
+/// Past this, a seat still has one place, so that nobody can keep the host out.
 const MAX_BEHIND: usize = 1024;
+/// Enough to fill two pledges.
+const MAX_BEHIND_PER_SEAT: usize = 256;
 /// Nothing waits behind an older pledge. An optional witness's time ends sooner, so it causes no refusal.
 const STALLED_AFTER: Duration = PATIENCE.saturating_add(Duration::from_secs(1));
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
@@ -49,12 +53,14 @@ pub struct Asker {
 
 struct Waiter {
     job: Job,
+    /// None for a job that comes with no player's token.
+    seat: Option<Actor>,
     reply: Reply,
     since: Duration,
     wait: Wait,
 }
 
-/// Oldest first.
+/// Each seat's oldest first.
 #[derive(Default)]
 pub struct Waiting {
     behind: Vec<Waiter>,
@@ -71,21 +77,38 @@ impl Waiting {
     }
 
     pub fn add(&mut self, job: Job, Asker { reply, since }: Asker, wait: Wait, now: Duration) {
-        let waiter = Waiter { job, reply, since: since.unwrap_or(now), wait };
+        let seat = match &job {
+            // A job waits only once its token has been checked.
+            Job::Command { token, .. } => token.as_deref().and_then(Bearer::player_named_by),
+            Job::Join(..) | Job::ReplaceHostToken => None,
+        };
+        let waiter = Waiter { job, seat, reply, since: since.unwrap_or(now), wait };
         match wait {
             Wait::Pledged(_) => self.pledged.push(waiter),
-            _ if self.behind.len() < MAX_BEHIND => self.behind.push(waiter),
+            _ if self.has_place_for(seat) => self.behind.push(waiter),
             _ => {
                 waiter.refuse(Problem::overloaded("this session has too many commands waiting for witnesses"))
             }
         }
     }
 
-    /// Puts the jobs that were behind a pledge before the others, unless their callers have left.
+    fn has_place_for(&self, seat: Option<Actor>) -> bool {
+        let taken = self.behind.iter().filter(|waiter| waiter.seat == seat).count();
+        taken == 0 || (taken < MAX_BEHIND_PER_SEAT && self.behind.len() < MAX_BEHIND)
+    }
+
+    /// Puts the jobs that were behind a pledge before the others, unless their callers have left. The seats take turns:
+    /// jobs that must wait again come back in this order, so a seat that was served goes behind those that were not.
     pub fn resume(&mut self, jobs: &mut Vec<Job>, askers: &mut Vec<Asker>) {
-        let waiters = self.behind.drain(..).filter(|waiter| !waiter.reply.is_closed());
+        let mut taken = BTreeMap::<_, usize>::new();
+        let turn_of =
+            |waiter: Waiter| (*taken.entry(waiter.seat).and_modify(|turn| *turn += 1).or_default(), waiter);
+        let mut waiters: Vec<_> =
+            self.behind.drain(..).filter(|waiter| !waiter.reply.is_closed()).map(turn_of).collect();
+        waiters.sort_by_key(|(turn, _)| *turn);
         let (older_jobs, older_askers): (Vec<_>, Vec<_>) = waiters
-            .map(|Waiter { job, reply, since, .. }| (job, Asker { reply, since: Some(since) }))
+            .into_iter()
+            .map(|(_, Waiter { job, reply, since, .. })| (job, Asker { reply, since: Some(since) }))
             .unzip();
         jobs.splice(..0, older_jobs);
         askers.splice(..0, older_askers);
@@ -198,5 +221,53 @@ impl Loaded {
             }
         }
         Err(StoreError::Unavailable("the log no longer holds a command that was pledged".into()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::sync::oneshot::{self, Receiver};
+
+    use super::*;
+
+    fn send(waiting: &mut Waiting, seat: Actor) -> Receiver<Result<Answer, Problem>> {
+        let submission = Submission::parse(br#"{"type":"roll","expr":"1d6"}"#, None, None).unwrap();
+        let job = Job::Command { token: Some(format!("player{seat}_secret")), submission };
+        let (reply, answer) = oneshot::channel();
+        waiting.add(job, Asker { reply, since: None }, Wait::Behind, Duration::ZERO);
+        answer
+    }
+
+    /// One job gets a pledge to itself, and the others wait again. Gives its seat.
+    fn serve_one(waiting: &mut Waiting) -> Actor {
+        let (mut jobs, mut askers) = (Vec::new(), Vec::new());
+        waiting.resume(&mut jobs, &mut askers);
+        let mut resumed = jobs.into_iter().zip(askers);
+        let Some((Job::Command { token: Some(token), .. }, _)) = resumed.next() else {
+            panic!("nothing waits")
+        };
+        resumed.for_each(|(job, asker)| waiting.add(job, asker, Wait::Behind, Duration::ZERO));
+        Bearer::player_named_by(&token).unwrap()
+    }
+
+    #[test]
+    fn seats_take_turns_however_much_one_of_them_sends() {
+        let mut waiting = Waiting::default();
+        let _callers = [vec![3; 100], vec![2, 2, 1]]
+            .concat()
+            .into_iter()
+            .map(|seat| send(&mut waiting, seat))
+            .collect::<Vec<_>>();
+        assert_eq!([(); 7].map(|()| serve_one(&mut waiting)), [3, 2, 1, 3, 2, 3, 3]);
+    }
+
+    #[test]
+    fn no_seats_can_take_the_last_place_of_another() {
+        let mut waiting = Waiting::default();
+        let mut is_refused = |seat| matches!(send(&mut waiting, seat).try_recv(), Ok(Err(_)));
+        for seat in 2..6 {
+            assert_eq!((0..300).filter(|_| !is_refused(seat)).count(), MAX_BEHIND_PER_SEAT);
+        }
+        assert_eq!([is_refused(1), is_refused(1)], [false, true]);
     }
 }
