@@ -12,8 +12,11 @@ const TOKENS: [(&str, &str); 6] = [
     ("metrics", "the metrics token"),
     ("admin", "the operator's token"),
 ];
-const KEYS: [(&str, &str); 2] =
-    [("PRIVATE+KEY+", "the server's private key"), ("PRIVATE+PLAYER+KEY+", "a player's private key")];
+const KEYS: [(&str, &str); 3] = [
+    ("PRIVATE+KEY+", "the server's private key"),
+    ("PRIVATE+PLAYER+KEY+", "a player's private key"),
+    ("PRIVATE+WITNESS+KEY+", "a witness's private key"),
+];
 
 /// Each credential in `text`: where its secret stands, and what it is.
 pub fn credentials_in(text: &str) -> impl Iterator<Item = (Range<usize>, &'static str)> {
@@ -65,6 +68,7 @@ mod tests {
         for (text, expected) in [
             ("é player12_HEX, ?token=reader_HEX&x", "é player12_…, ?token=reader_…&x"),
             ("read PRIVATE+PLAYER+KEY+HEX: no invite_HEX", "read PRIVATE+PLAYER+KEY+…: no invite_…"),
+            ("--witness PRIVATE+WITNESS+KEY+HEX", "--witness PRIVATE+WITNESS+KEY+…"),
             ("PRIVATE+KEY+admin_HEX+12+a/b=\nnext", "PRIVATE+KEY+…\nnext"),
             ("/shared/event3_HEX/ player_turn invite_é", "/shared/event3_HEX/ player_turn invite_é"),
             ("it must begin `PRIVATE+KEY+`", "it must begin `PRIVATE+KEY+`"),

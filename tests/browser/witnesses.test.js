@@ -183,3 +183,27 @@ test("a tab that is shown a shorter log stops witnessing, keeps the evidence, an
   await button(bo, "Try again").click();
   await until(async () => (await present(game)).length === 1);
 });
+
+test("a tab stops when a restore loses a pledge that it had answered", async () => {
+  const game = await site.newGame();
+  const seat = await game.join("Bo");
+  const goBack = await site.takeImage();
+  await site.startServer();
+  const bo = await site.open(seat, "players");
+  await game.host.send({ type: "require_witnesses", keys: [await ownKey(bo)] });
+  await until(async () => (await present(game)).length === 1);
+  const answered = new Promise((resolve) => bo.route("**/witnesses/answers*", (route) => resolve(route.fulfill({ status: 204 }))));
+  const rolled = game.host.send({ type: "roll", expr: "1d20" }).catch(() => {});
+  await answered;
+
+  await site.stopServer();
+  await rolled;
+  goBack();
+  await site.startServer();
+  // The first alarm is for the shorter log, and has the server log its restore.
+  await until(async () => (await game.host.get("events")).events.some(({ command }) => command.type === "restored"));
+  await button(bo, "Try again").click();
+  await bo.getByText(/stopped witnessing\. A restore took back the draw/).waitFor();
+  await button(bo, "Save the evidence").waitFor();
+  await until(async () => (await present(game)).length === 0);
+});

@@ -27,7 +27,8 @@ const MOST_FETCHES = 16;
 
 /**
  * @typedef {object} WitnessOptions
- * @property {(report: WitnessReport) => void} [onReport]
+ * @property {(report: WitnessReport) => void} [onReport] It hears of a restore before the next answer, which it can stop
+ *   by throwing.
  * @property {boolean} [allowRestores] Goes on past a restore that the log admits, with a report.
  * @property {AbortSignal} [signal] Ends it.
  */
@@ -206,9 +207,10 @@ class Post {
     for (let fetches = 0; fetches < MOST_FETCHES; fetches++) {
       const { reports, answer, fetch, open, evidence } = await this.#consider(news);
       try {
+        for (const report of reports) if (report.type === "restored") this.#options.onReport?.({ ...report, evidence });
         if (answer) await this.#send(answer);
       } finally {
-        for (const report of reports) this.#options.onReport?.(report.type === "restored" ? { ...report, evidence } : report);
+        for (const report of reports) if (report.type !== "restored") this.#options.onReport?.(report);
       }
       if (!fetch) return this.#await(open);
       news = await transportOf(this.#player).getText("/witnesses/news", { key: this.#publicKey, ...fetch });

@@ -25,7 +25,8 @@ const SUSPICIOUS_AFTER: Duration = Duration::from_secs(60);
 ///
 /// Each item is a notice with the code `present`, `witnessed`, `missed`, `restored` or `unsettled`. After
 /// [`Error::Unavailable`], asking again reconnects. After [`Error::Dishonest`] it answers no more, and has
-/// [evidence](Self::evidence). It also ends within a minute of the session's closing.
+/// [evidence](Self::evidence). It also ends within a minute of the session's closing, unless a pledge that it
+/// answered is still open.
 pub struct Attendance {
     session: Session,
     witnessing: Witnessing,
@@ -110,7 +111,8 @@ impl Attendance {
             if let Some(answer) = self.consider(&news)? {
                 self.send(&answer, challenge)?;
             }
-            self.has_ended = self.is_closed;
+            // Nothing signs `closed`, and an honest close settles the pledge first.
+            self.has_ended = self.is_closed && self.memory.cursor().open.is_none();
         } else {
             self.save()?;
         }

@@ -1,7 +1,8 @@
 //! What a witness remembers of one session, on disk.
 //!
 //! Every answer waits for a save, so a save is one write and one sync: two files take turns, each written in place.
-//! A crash can tear only the one being written, whose answer was never sent.
+//! A crash can tear only the one being written, whose answer was never sent. Once a save is on disk, the other file is
+//! marked as outdated, so that later damage cannot pass for such a tear.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, Write};
@@ -11,6 +12,8 @@ use crate::proof::encoding::hex::Digest;
 
 /// Far more than the memory of a full session.
 const MAX_BYTES: u64 = 16 << 20;
+/// It replaces the first digit of a file's digest.
+const OUTDATED: &[u8] = b"-";
 
 /// It holds a lock, so that two programs never answer from one memory.
 #[derive(Debug)]
@@ -37,9 +40,9 @@ impl MemoryFiles {
 
         let contents = [read(&files[0])?, read(&files[1])?];
         let latest = contents.iter().filter_map(|bytes| parse(bytes)).max();
-        // The first save goes to the first file, so the second has bytes only after a whole save.
-        if latest.is_none() && !contents[1].is_empty() {
-            return Err(damaged("neither of its two files is whole"));
+        // The first save goes to the first file, so either of these follows a whole save.
+        if latest.is_none() && (!contents[1].is_empty() || contents[0].starts_with(OUTDATED)) {
+            return Err(damaged("neither of its two files holds its latest state whole"));
         }
         let saves = latest.map_or(0, |(saves, _)| saves);
         Ok((Self { files, saves }, latest.map(|(_, text)| text.to_owned())))
@@ -47,12 +50,23 @@ impl MemoryFiles {
 
     /// `text` is one line. It is on disk when this returns.
     pub fn save(&mut self, text: &str) -> io::Result<()> {
-        let (file, line) = (&mut self.files[self.saves as usize % 2], format!("{} {text}", self.saves + 1));
-        file.rewind()?;
-        file.write_all(format!("{} {line}\n", Digest::of(&line)).as_bytes())?;
-        file.sync_data()?;
+        let line = format!("{} {text}", self.saves + 1);
+        let line = format!("{} {line}\n", Digest::of(&line));
+        if line.len() as u64 > MAX_BYTES {
+            let cause =
+                "the server has shown it more than any session holds, and its memory would pass 16 MiB";
+            return Err(io::Error::new(ErrorKind::FileTooLarge, cause));
+        }
+        self.write_next(line.as_bytes())?.sync_data()?;
         self.saves += 1;
-        Ok(())
+        self.write_next(OUTDATED).map(drop)
+    }
+
+    /// Writes at the start of the file whose turn it is.
+    fn write_next(&self, bytes: &[u8]) -> io::Result<&File> {
+        let mut file = &self.files[self.saves as usize % 2];
+        file.rewind()?;
+        file.write_all(bytes).map(|()| file)
     }
 }
 
@@ -95,8 +109,10 @@ mod tests {
     fn a_save_that_is_torn_anywhere_gives_the_one_before() {
         let (_folder, path) = saved(&["the first, which is long", "second"]);
         let file = path.with_added_extension("0");
-        let old = fs::read(&file).unwrap();
+        let other = path.with_added_extension("1");
+        let (old, second) = (fs::read(&file).unwrap(), fs::read(&other).unwrap());
         MemoryFiles::open(&path).unwrap().0.save("third").unwrap();
+        fs::write(&other, second).unwrap();
         let new = fs::read(&file).unwrap();
         let end = new.iter().position(|byte| *byte == b'\n').unwrap() + 1;
         for written in 0..=end {
@@ -117,5 +133,27 @@ mod tests {
         assert!(refusal().contains("neither"));
         fs::remove_file(path.with_added_extension("1")).unwrap();
         assert!(refusal().contains("missing"));
+    }
+
+    #[test]
+    fn damage_to_a_finished_save_never_gives_an_older_one() {
+        for count in 1..=3 {
+            let (_folder, path) = saved(&["first", "second", "third"][..count]);
+            let newest = path.with_added_extension(((count - 1) % 2).to_string());
+            let mut flipped = fs::read(&newest).unwrap();
+            flipped[68] ^= 1;
+            for bytes in [&flipped[..], &flipped[..20], &[]] {
+                fs::write(&newest, bytes).unwrap();
+                assert!(MemoryFiles::open(&path).unwrap_err().to_string().contains("lost its memory"));
+            }
+        }
+    }
+
+    #[test]
+    fn what_could_not_be_read_back_is_not_saved() {
+        let (_folder, path) = saved(&["first"]);
+        let refusal = MemoryFiles::open(&path).unwrap().0.save(&"x".repeat(MAX_BYTES as usize)).unwrap_err();
+        assert_eq!(refusal.kind(), ErrorKind::FileTooLarge);
+        assert_eq!(MemoryFiles::open(&path).unwrap().1.unwrap(), "first");
     }
 }

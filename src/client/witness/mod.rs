@@ -54,6 +54,12 @@ impl Witness {
         // Two programs may start at once in a new folder.
         file.lock()?;
         let is_new = file.metadata()?.len() == 0;
+        if is_new && holds_memory(folder)? {
+            return Err(io::Error::other(
+                "witness.key is empty or was removed, but the folder holds a witness's memory; put that key back, or \
+                 use a new folder and its new key",
+            ));
+        }
         let secret: WitnessSecret = if is_new {
             WitnessSecret::from_bytes(rand::random())
         } else {
@@ -96,6 +102,18 @@ impl std::fmt::Debug for Witness {
     }
 }
 
+/// A crash before the key was first written leaves only an empty folder of memories.
+fn holds_memory(folder: &Path) -> io::Result<bool> {
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        let is_memories = entry.file_name().to_string_lossy().starts_with("memory-") && entry.path().is_dir();
+        if is_memories && entry.path().read_dir()?.next().is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 fn unusable(path: &Path, error: &io::Error) -> Error {
     Error::Usage(format!("cannot use {}: {error}", path.display()))
 }
@@ -103,4 +121,20 @@ fn unusable(path: &Path, error: &io::Error) -> Error {
 /// Makes the names in a folder durable.
 fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lost_key_is_not_replaced_once_it_has_a_memory() {
+        let folder = tempfile::tempdir().unwrap();
+        let empty_key = || std::fs::write(folder.path().join("witness.key"), "").unwrap();
+        Witness::open(&folder).unwrap();
+        empty_key();
+        memory::MemoryFiles::open(&Witness::open(&folder).unwrap().memories.join("session")).unwrap();
+        empty_key();
+        assert!(Witness::open(&folder).unwrap_err().to_string().contains("witness.key is empty"));
+    }
 }

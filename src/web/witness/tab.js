@@ -30,6 +30,8 @@ export class TabWitness {
   #signal;
   #presentSince = Infinity;
   #failures = 0;
+  /** It also stops the news that the listener has taken, and not yet come to. */
+  #stopping = new AbortController();
   /** @type {ReturnType<Witness["listener"]> | undefined} */
   #listener;
 
@@ -91,7 +93,9 @@ export class TabWitness {
     try {
       const witness = await Witness.open(`${id}.${player.number}.${seats()[id]?.witnessesRetired ?? 0}`);
       const onReport = (/** @type {WitnessReport} */ report) => this.#report(report);
-      this.#listener = witness.listener(player, { allowRestores: true, onReport, signal: this.#signal });
+      this.#stopping = new AbortController();
+      const signal = AbortSignal.any([this.#signal, this.#stopping.signal]);
+      this.#listener = witness.listener(player, { allowRestores: true, onReport, signal });
       this.key = witness.publicKey;
       keepSeat(id, { witnessKey: this.key });
     } catch (error) {
@@ -108,7 +112,12 @@ export class TabWitness {
   async #hear(name, data) {
     await this.ready;
     const listener = this.#listener;
-    if (!listener || (name === "challenge" && this.notices.all.some(({ kind }) => kind === "alarm"))) return;
+    if (!listener) return;
+    if (this.notices.all.some(({ kind }) => kind === "alarm")) {
+      // News shows that this tab is still present, after another tab's alarm.
+      if (name === "news") this.#table.reconnect();
+      return;
+    }
     try {
       await listener(name, data);
       if (name === "news") this.#failures = 0;
@@ -126,7 +135,7 @@ export class TabWitness {
     if (error instanceof AlarmError) {
       this.notices.add({ kind: "alarm", seq: this.#table.info.size, count: 1, reason: error.reason, evidence: error.evidence });
       // An honest server that has lost events learns that from this, and logs a restore.
-      const checkpoint = JSON.parse(error.evidence).alarm.kept;
+      const checkpoint = JSON.parse(error.evidence).alarm?.kept;
       if (checkpoint) this.#table.post("checkpoint", { checkpoint }).catch(() => {});
     } else if (error instanceof AstragalError) {
       this.obstacle = error.message;
@@ -156,6 +165,10 @@ export class TabWitness {
       this.notices.add({ kind, seq: report.pledge, count: report.count });
     } else if (report.type === "unsettled") {
       this.notices.add({ kind: "unsettled", seq: report.pledge, count: 1 });
+    } else if (report.type === "restored" && typeof report.unsettled === "number") {
+      const reason = `a restore took back the draw after #${report.unsettled}, whose result the server knew and never showed`;
+      this.#stopping.abort();
+      throw new AlarmError({ code: "unsettled", reason, message: report.message }, report.evidence);
     } else if (report.type === "restored") {
       this.notices.add({ kind: "restored", seq: report.seq, count: 1, evidence: report.evidence });
     }

@@ -1,7 +1,10 @@
 //! What happens while a pledge is open, and when its witnesses are late.
 
+use std::io::{self, Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::thread;
 
+use astragal::client::Session;
 use serde_json::{Value, json};
 
 use super::{Slow, assert_audits, assert_witnessed, open_pledge, require, roll};
@@ -145,4 +148,42 @@ fn a_turns_clock_waits_for_a_required_witness_and_the_servers_own_draws_have_it(
     witness.kill();
     eventually("it is away", || host.present().is_empty().then_some(()));
     assert_audits(&host);
+}
+
+/// The seat's session, through a proxy that calls it closed.
+fn said_to_be_closed(seat: &Table) -> Session {
+    let server = seat.url.split('/').nth(2).unwrap().to_owned();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = seat.url.replace(&server, &listener.local_addr().unwrap().to_string());
+    thread::spawn(move || {
+        for mut client in listener.incoming().flatten() {
+            let mut upstream = TcpStream::connect(&server).unwrap();
+            let (mut from, mut to) = (client.try_clone().unwrap(), upstream.try_clone().unwrap());
+            thread::spawn(move || io::copy(&mut from, &mut to));
+            thread::spawn(move || {
+                let mut bytes = vec![0; 1 << 16];
+                while let Ok(count @ 1..) = upstream.read(&mut bytes) {
+                    let text = String::from_utf8_lossy(&bytes[..count]);
+                    client.write_all(text.replace(r#""closed":false"#, r#""closed":true "#).as_bytes()).ok();
+                }
+            });
+        }
+    });
+    Session::at(&url).unwrap().with_token(&seat.token)
+}
+
+#[test]
+fn a_witness_that_is_told_of_a_close_stays_until_its_pledge_is_settled() {
+    let server = Server::start();
+    let host = server.table();
+    let (slow, lying) = (Slow::required(&host), said_to_be_closed(&host));
+    assert_eq!(lying.view("", &[]).unwrap()["closed"], true);
+    let Slow { witness, attendance, _folder, .. } = slow;
+    thread::scope(|scope| {
+        scope.spawn(|| host.send_once("first", roll()));
+        open_pledge(&host);
+        drop(attendance);
+        let codes: Vec<_> = witness.attend(&lying).unwrap().map(|notice| notice.unwrap().code).collect();
+        assert_eq!(codes, ["present", "witnessed"]);
+    });
 }
