@@ -1,5 +1,8 @@
 //! A command with all that must stay the same when it is sent again.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -33,6 +36,9 @@ pub struct Command {
     pub(super) key: String,
     /// Only a key that the caller chose can have been used before, with another seed.
     pub(super) key_was_given: bool,
+    /// Shared with its clones. One that was read from storage may have been sent before.
+    #[serde(skip)]
+    is_unsent: Arc<AtomicBool>,
     entropy: Entropy,
     /// The witnesses that were required when its client seed was chosen, if the caller says.
     #[serde(default)]
@@ -46,13 +52,14 @@ impl Command {
             body,
             key: const_hex::encode(rand::random::<[u8; 16]>()),
             key_was_given: false,
+            is_unsent: Arc::new(true.into()),
             entropy: Entropy(rand::random()),
             required: None,
         }
     }
 
     pub(super) fn with_entropy(body: Value, key: String, entropy: Entropy) -> Self {
-        Self { body, key, key_was_given: true, entropy, required: None }
+        Self { body, key, key_was_given: true, is_unsent: Arc::default(), entropy, required: None }
     }
 
     /// Sets the idempotency key: 1 to 255 printable ASCII characters that name this action for ever.
@@ -92,6 +99,17 @@ impl Command {
     /// Its idempotency key.
     pub fn key(&self) -> &str {
         &self.key
+    }
+
+    /// For a command that was read, from a caller who knows whether it has ever been sent.
+    #[cfg(feature = "unstable-internals")]
+    pub(crate) fn with_unsent(self, is_unsent: bool) -> Self {
+        Self { is_unsent: Arc::new(is_unsent.into()), ..self }
+    }
+
+    /// Notes that it is being sent, and says whether its key cannot have been used until now.
+    pub(super) fn note_sending(&self) -> bool {
+        !self.key_was_given && self.is_unsent.swap(false, Ordering::Relaxed)
     }
 
     pub(super) fn fields(&self) -> Result<Map<String, Value>, Error> {

@@ -7,11 +7,15 @@ use super::{Command, Error, PlayerKey, SessionKey, dishonest};
 use crate::kernel::audit::Verified;
 use crate::kernel::game::Actor;
 use crate::kernel::{
-    self, Bearer, Event, RETRY_SECRET_HEADER, SessionCommand, Signed, Violation, signed_message,
+    self, Bearer, Draw, Event, RETRY_SECRET_HEADER, SessionCommand, Signed, Violation, signed_message,
 };
 use crate::proof::WitnessKey;
 use crate::proof::encoding::b64;
+use crate::proof::encoding::hex::Digest;
 use crate::proof::fair::{Commitment, link_index};
+
+/// How many of its own draws a seat remembers.
+const MAX_SPENT: usize = 16;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Seat {
@@ -28,6 +32,9 @@ pub struct Seat {
     /// The key of a command that was on its way when they changed, and those from before. It may be sent again.
     #[serde(default)]
     pub(super) changed_under: Option<(String, Vec<WitnessKey>)>,
+    /// The nonces of its latest draws, rising, and what each was spent on.
+    #[serde(default)]
+    spent: Vec<(u64, Digest)>,
 }
 
 /// What to post to `/commands`. The body is signed, so it must go byte for byte.
@@ -39,7 +46,16 @@ pub struct Request {
 impl Seat {
     /// A seat that holds no promise until it has [caught up](Self::catch_up).
     pub fn new(session: SessionKey, player: Actor, key: Option<PlayerKey>) -> Self {
-        Self { session, player, key, nonce: 1, held: Vec::new(), required: None, changed_under: None }
+        Self {
+            session,
+            player,
+            key,
+            nonce: 1,
+            held: Vec::new(),
+            required: None,
+            changed_under: None,
+            spent: Vec::new(),
+        }
     }
 
     pub fn required(&self) -> Option<&[WitnessKey]> {
@@ -60,6 +76,7 @@ impl Seat {
             return Err(dishonest(Violation::differs(reason, self.nonce, nonce)));
         }
         (self.nonce, self.held) = (nonce, held);
+        self.spent.retain(|(spent, _)| *spent < nonce);
         Ok(())
     }
 
@@ -101,7 +118,15 @@ impl Seat {
         Ok(())
     }
 
-    pub(super) fn advance(&mut self, verified: &Verified) {
+    /// Whether this seat saw the draw's nonce spent on this command and link. None if it did not see it spent. One
+    /// that it may have forgotten counts as another command's.
+    pub(super) fn saw_spent_on(&self, command: &Command, draw: &Draw) -> Option<bool> {
+        let is_forgotten = self.spent.len() == MAX_SPENT && draw.nonce < self.spent[0].0;
+        let seen = self.spent.iter().find(|(nonce, _)| *nonce == draw.nonce);
+        seen.map(|(_, on)| *on == spending(command, draw)).or(is_forgotten.then_some(false))
+    }
+
+    pub(super) fn advance(&mut self, command: &Command, verified: &Verified) {
         if let kernel::Command::Session(SessionCommand::RequireWitnesses { keys }) =
             &verified.entry.event.command
         {
@@ -109,6 +134,10 @@ impl Seat {
         }
         if let Some(draw) = verified.entry.event.draw.as_ref().filter(|draw| draw.nonce >= self.nonce) {
             self.nonce = draw.nonce.saturating_add(1);
+            if self.spent.len() == MAX_SPENT {
+                self.spent.remove(0);
+            }
+            self.spent.push((draw.nonce, spending(command, draw)));
             self.held.extend(verified.next_commitment.clone());
             // A chain that is used up promises nothing more.
             self.held
@@ -129,4 +158,8 @@ impl Seat {
         }
         Ok(commitment)
     }
+}
+
+fn spending(command: &Command, draw: &Draw) -> Digest {
+    Digest::of([&draw.link.0[..], command.key.as_bytes()].concat())
 }

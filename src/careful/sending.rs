@@ -23,6 +23,8 @@ pub struct Sending {
     /// The witnesses that were required then.
     required: Vec<WitnessKey>,
     first_nonce: u64,
+    /// Nothing can have been logged under its idempotency key before.
+    has_new_key: bool,
     pins: Vec<Pin>,
 }
 
@@ -55,7 +57,15 @@ impl Sending {
             seat.changed_under.as_ref().filter(|(key, _)| *key == command.key).map(|(_, before)| &before[..]);
         let required =
             command.required.as_deref().or(before).or(seat.required()).unwrap_or_default().to_vec();
-        Ok(Self { command, trusted: seat.held.clone(), required, first_nonce: seat.nonce, pins: Vec::new() })
+        let has_new_key = command.note_sending();
+        Ok(Self {
+            command,
+            trusted: seat.held.clone(),
+            required,
+            first_nonce: seat.nonce,
+            has_new_key,
+            pins: Vec::new(),
+        })
     }
 
     /// The request, with the seat's next draw pinned.
@@ -134,7 +144,9 @@ impl Sending {
         seat.check_sender(&self.command, in_clear).map_err(at_event)?;
         let reading = self.command.check_logged_as(in_clear).map_err(at_event)?;
         let mut warnings = match event.draw.as_ref().zip(verified.commitment.as_ref()) {
-            Some((draw, _)) if earlier && self.command.key_was_given => self.check_earlier_seed(event, draw),
+            Some((draw, chain)) if earlier => {
+                self.check_earlier(seat, event, draw, chain).map_err(at_event)?
+            }
             Some((draw, chain)) => self.check_draw(event, draw, chain).map_err(at_event)?,
             None => Vec::new(),
         };
@@ -144,7 +156,7 @@ impl Sending {
             warnings.push(Notice::new("required-changed", message));
         }
         warnings.extend(verified.witness_warnings().map(|(code, message)| Notice::new(code, message)));
-        seat.advance(&verified);
+        seat.advance(&self.command, &verified);
         let mut dispute = None;
         match reading {
             Reading::Agreed => {}
@@ -155,12 +167,34 @@ impl Sending {
     }
 
     /// A key that was used before gives its first event, whose seed only whoever sent it then can vouch for.
-    fn check_earlier_seed(&self, event: &Event, draw: &Draw) -> Vec<Notice> {
-        let message = "the server says that this was rolled earlier, with another client seed or other \
-                       witnesses; unless those were yours, the server could have chosen the result";
+    /// Unchecked, the server could try the seed with each spent link, and sign the best in another history.
+    fn check_earlier(
+        &self,
+        seat: &Seat,
+        event: &Event,
+        draw: &Draw,
+        chain: &Commitment,
+    ) -> Result<Vec<Notice>, Violation> {
+        if self.has_new_key {
+            let reason = "its nonce was spent before the command was first sent";
+            return Err(Violation::differs(reason, self.first_nonce, draw.nonce));
+        }
+        if !self.command.key_was_given {
+            self.check_draw(event, draw, chain)?;
+        }
         let is_ours =
             self.pins.iter().any(|pin| pin.client_seed == draw.client_seed && pin.terms.check(event).is_ok());
-        Vec::from_iter((!is_ours).then(|| Notice::new("seed-unchecked", message)))
+        let doubt = if !is_ours {
+            "with another client seed or other witnesses; unless those were yours"
+        } else if !seat.saw_spent_on(&self.command, draw).unwrap_or_else(|| self.trusted.contains(chain)) {
+            "with a link that is not known to have been promised for it; unless you sent it then"
+        } else {
+            return Ok(Vec::new());
+        };
+        let message = format!(
+            "the server says that this was rolled earlier, {doubt}, the server could have chosen the result"
+        );
+        Ok(vec![Notice::new("seed-unchecked", message)])
     }
 
     /// Requires a draw to use a seed that was sent, with a chain and witnesses that were fixed before that seed was shown.
@@ -191,7 +225,10 @@ impl Sending {
             let count = draw.nonce - first_nonce;
             Notice::new(
                 "nonce-moved",
-                format!("{count} other draws were logged in your name first; were they yours?"),
+                format!(
+                    "{count} other draws were logged in your name first; unless they were yours, the server may have \
+                     rolled this again until it liked the result"
+                ),
             )
         });
         let replaced = (!trusted.contains(chain)

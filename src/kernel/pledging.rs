@@ -209,7 +209,7 @@ impl Author {
         if let Some(key) = own {
             let own = Witness { player: actor, key };
             let may_name = |it: &Witness| {
-                session.latest_naming(&it.key).is_some()
+                session.latest_naming(&it.key).is_some_and(|naming| naming.player == it.player)
                     || session.witnesses.keys_of(it.player) < MAX_KEYS_PER_SEAT
             };
             let fault = match find(&key) {

@@ -49,13 +49,16 @@ pub fn seat(arguments: TakeSeat, _: &dyn Host) -> Result<Answer, Failure> {
 pub struct SendCommand {
     seat: Seat,
     command: Command,
+    /// The command has never been sent, by any seat.
+    #[serde(default)]
+    unsent: bool,
 }
 
-pub fn send(SendCommand { seat, command }: SendCommand, _: &dyn Host) -> Result<Answer, Failure> {
-    next_request(&seat, Sending::new(&seat, command)?)
+pub fn send(SendCommand { seat, command, unsent }: SendCommand, _: &dyn Host) -> Result<Answer, Failure> {
+    next_request(&seat, Sending::new(&seat, command.with_unsent(unsent))?)
 }
 
-pub fn dry_run(SendCommand { seat, command }: SendCommand, _: &dyn Host) -> Result<Answer, Failure> {
+pub fn dry_run(SendCommand { seat, command, .. }: SendCommand, _: &dyn Host) -> Result<Answer, Failure> {
     Answer::of(&request_json(seat.dry_run(&command)?))
 }
 

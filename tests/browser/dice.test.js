@@ -288,6 +288,19 @@ test("one seat rolls from two devices, and across the end of a seed chain", asyn
   await warned;
 });
 
+test("a tab is not warned of the draws of another tab of its browser", async () => {
+  const game = await site.newGame();
+  const page = await site.open(game.host, "dice");
+  const twin = await page.context().newPage();
+  await twin.goto(page.url());
+  await box(twin).waitFor();
+  for (const [index, tab] of [page, twin, page].entries()) {
+    await roll(tab, "d6");
+    await tab.waitForFunction(([name, count]) => JSON.parse(localStorage[name] ?? "[]").length === count, [`astragal.drawn.${game.id}`, index + 1]);
+    assert.equal(await tab.getByText("logged in your name first").count(), 0);
+  }
+});
+
 test("the table recovers from a restart, with the roll made meanwhile", async () => {
   const game = await site.newGame();
   const page = await site.open(game.host, "dice");

@@ -43,10 +43,13 @@ export function partsOf(command) {
  * connection whenever it liked the other result.
  * @param {any} parts
  * @param {string | undefined} witness
+ * @returns {boolean} Whether this is its first sending.
  */
 export function fixWitness(parts, witness) {
-  if (witness && !SENT.has(parts) && parts.body?.constructor === Object) parts.body.witness ??= witness;
+  const unsent = !SENT.has(parts);
+  if (witness && unsent && parts.body?.constructor === Object) parts.body.witness ??= witness;
   SENT.add(parts);
+  return unsent;
 }
 
 /** A player's own Ed25519 key, which keeps the operator from acting in their name. */

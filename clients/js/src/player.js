@@ -198,8 +198,8 @@ export class Player {
    * @returns {Promise<Sent>}
    */
   async #deliver(command, post) {
-    fixWitness(command, this.witness);
-    let request = await call("send", { seat: this.#seat, command });
+    const unsent = fixWitness(command, this.witness);
+    let request = await call("send", { seat: this.#seat, command, unsent });
     if (this.#latest && Date.now() - this.#latest.at > LONG_SILENCE_MS) await this.#showLatestCheckpoint();
     for (;;) {
       const reply = await this.#post(request, post).catch((error) => {

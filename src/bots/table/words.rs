@@ -16,18 +16,9 @@ impl Table {
         let has_own_seed = sent.verified.client_seed() == Some(occasion.client_seed);
         let mut notices: Vec<_> =
             sent.receipt.notices().iter().map(|notice| notice.message.clone()).collect();
-        for Notice { code, message, .. } in &sent.warnings {
-            tracing::warn!(event = event.seq, "{message}");
-            notices.extend(match &**code {
-                // The first says only that the bot's token is in use elsewhere too. The witnesses' line has the second.
-                "nonce-moved" | "witness-missed" => None,
-                "required-changed" if has_own_seed => None,
-                "required-changed" => Some(
-                    "the host changed the required witnesses since the bot last looked, so this roll has a random seed"
-                        .to_owned(),
-                ),
-                _ => Some(message.clone()),
-            });
+        for warning in &sent.warnings {
+            tracing::warn!(event = event.seq, "{}", warning.message);
+            notices.extend(for_readers(warning, has_own_seed).map(str::to_owned));
         }
         Ok(Answer {
             notices,
@@ -42,6 +33,23 @@ impl Table {
     pub(super) fn witnesses_of(&self, event: &Event) -> Result<Option<String>, Error> {
         let seats = if event.witnessed().is_some() { self.info()?.players } else { Vec::new() };
         Ok(story::witnesses(event, &seats.iter().map(|seat| (seat.player, seat.name.as_str())).collect()))
+    }
+}
+
+/// A warning to the bot, as its reply gives it.
+fn for_readers(warning: &Notice, has_own_seed: bool) -> Option<&str> {
+    match &*warning.code {
+        "nonce-moved" => Some(
+            "other draws were logged in the bot's name just before this one; unless its token is in use elsewhere, \
+             the server may have rolled this again until it liked the result",
+        ),
+        // The witnesses' line has it.
+        "witness-missed" => None,
+        "required-changed" if has_own_seed => None,
+        "required-changed" => Some(
+            "the host changed the required witnesses since the bot last looked, so this roll has a random seed",
+        ),
+        _ => Some(warning.message.as_str()),
     }
 }
 
@@ -69,4 +77,15 @@ fn without_dice(event: &Event) -> Answer {
         _ => ("sealed".into(), String::new(), "only the game master sees it, and can reveal it".into()),
     };
     Answer { result, dice, explanation, ..Answer::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reply_tells_of_draws_that_the_bot_did_not_make() {
+        let moved = Notice::new("nonce-moved", "2 other draws were logged in your name first");
+        assert!(for_readers(&moved, true).unwrap().contains("in the bot's name"));
+    }
 }

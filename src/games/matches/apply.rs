@@ -140,7 +140,8 @@ impl Matches {
         let secret = current.seal.map(|seal| umpire.secret(seal)).transpose()?;
         current.end = Some(End { seq: context.seq, ending, secret });
         let result = current.result().cloned();
-        if matches!(ending, Ending::Cancelled | Ending::Closed) && current.deal.is_some() {
+        if matches!(ending, Ending::Cancelled | Ending::Closed | Ending::Abandoned) && current.deal.is_some()
+        {
             self.noted.cancelled.push(context.seq);
         }
         Ok(Outcome::MatchEnded { ending, result, secret })

@@ -184,7 +184,11 @@ impl Game for Matches {
                 "a match is still sealed, so its moves can be replayed only once it ends",
                 sealed.collect(),
             ),
-            ("cancelled_match", "a match was cancelled after a draw, which throws that draw away", cancelled),
+            (
+                "cancelled_match",
+                "a match was cancelled or abandoned after a draw, which throws that draw away",
+                cancelled,
+            ),
             ("budget_ran_out", "a game ran out of its budget, so its call changed nothing", out_of_budget),
             (
                 "aborted_match",

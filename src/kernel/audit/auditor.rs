@@ -169,6 +169,7 @@ impl Auditor {
 
     pub fn report(&self, checkpoint: String) -> Result<Report, Error> {
         let session = self.finish()?;
+        self.demands.check_any_share()?;
         let (players, people) = (self.tally.players(session), self.tally.people(session));
         if let Some(reason) = self.unchecked() {
             return Err(Error::unreadable(&format!("all else follows the rules, but {reason}")));
@@ -180,7 +181,7 @@ impl Auditor {
             events: self.size(),
             state_hash: session.state().state_hash.to_string(),
             checkpoint,
-            warnings: self.tally.warnings(session),
+            warnings: self.demands.warnings().chain(self.tally.warnings(session)).collect(),
             chance: Chance::of(&players, &people),
             players,
             people,

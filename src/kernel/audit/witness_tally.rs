@@ -69,6 +69,9 @@ pub(super) struct WitnessTally {
     has_company: bool,
     /// The number and time of the latest change, if it could be aimed at a player and no draw has followed yet.
     last_change: Option<(u64, u64)>,
+    /// Each actor's latest witnessed command, and its client seed.
+    latest: BTreeMap<Actor, (String, Command)>,
+    repeated: Sightings,
     hasty: Sightings,
     dropped: Sightings,
     missed: Sightings,
@@ -109,6 +112,15 @@ impl WitnessTally {
             self.dropped.note(event.seq);
         }
         let Some(settlement) = &event.settlement else { return };
+        // The rolls of one forum post share its seed, and may be alike.
+        let is_from_post = event.caption().is_some_and(|caption| caption.source.is_some());
+        if let Some(draw) = event.draw.as_ref().filter(|draw| !draw.client_seed.is_empty() && !is_from_post) {
+            let asked = (draw.client_seed.to_string(), event.command.clone());
+            if self.latest.get(&event.actor) == Some(&asked) {
+                self.repeated.note(event.seq);
+            }
+            self.latest.insert(event.actor, asked);
+        }
         let mut shows_loss = false;
         for Part { named, stance } in &settlement.witnesses {
             let account = self.accounts.entry((named.player, named.key)).or_default();
@@ -134,6 +146,10 @@ impl WitnessTally {
             self.losses.warning(
                 "witness_saw_loss",
                 "a witness says that a restore lost events which it had seen, so a draw may have been made again",
+            ),
+            self.repeated.warning(
+                "repeated_seed",
+                "witnessed draws repeat their sender's last command and client seed, so the server may have rolled again",
             ),
             self.hasty.warning(
                 "required_changed",

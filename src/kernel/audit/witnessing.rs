@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::json::{self, Object, not_json};
-use super::{Error, Fault, Receipt, Verified, VerifierKey, WitnessKey, Witnessed};
+use super::tally::Sightings;
+use super::{Error, Fault, Receipt, Verified, VerifierKey, Warning, WitnessKey, Witnessed};
 use crate::kernel::game::Sequel;
 use crate::kernel::witnesses::{Part, Site, Stance};
 use crate::kernel::{Command, Event, Outcome, Session, SessionCommand, Violation};
@@ -111,13 +112,25 @@ pub(super) struct Demands(Vec<Demand>);
 struct Demand {
     key: WitnessKey,
     was_required: bool,
-    /// The first draw without its share, until the log requires it.
+    has_shared: bool,
+    /// The draws without its share from before the log required it, and the first of them.
+    lacks: Sightings,
     first_lack: Option<u64>,
 }
 
 impl Demands {
     pub fn new(keys: &[WitnessKey]) -> Self {
-        Self(keys.iter().map(|&key| Demand { key, was_required: false, first_lack: None }).collect())
+        Self(
+            keys.iter()
+                .map(|&key| Demand {
+                    key,
+                    was_required: false,
+                    has_shared: false,
+                    lacks: Sightings::default(),
+                    first_lack: None,
+                })
+                .collect(),
+        )
     }
 
     pub fn check_event(&mut self, event: &Event) -> Result<(), Violation> {
@@ -125,12 +138,15 @@ impl Demands {
             if let Command::Session(SessionCommand::RequireWitnesses { keys }) = &event.command
                 && keys.contains(&demand.key)
             {
-                (demand.was_required, demand.first_lack) = (true, None);
+                demand.was_required = true;
             }
             match check_share(event, &demand.key) {
                 Err(violation) if demand.was_required => return Err(violation),
-                Err(_) => _ = demand.first_lack.get_or_insert(event.seq),
-                Ok(()) => {}
+                Err(_) => {
+                    demand.first_lack.get_or_insert(event.seq);
+                    demand.lacks.note(event.seq);
+                }
+                Ok(()) => demand.has_shared |= event.draw.is_some(),
             }
         }
         Ok(())
@@ -138,10 +154,27 @@ impl Demands {
 
     /// Otherwise a log that never required a key would pass without one share of it.
     pub fn check_end(&self) -> Result<(), Fault> {
-        let Some((seq, key)) = self.0.iter().find_map(|it| Some((it.first_lack?, it.key))) else {
-            return Ok(());
-        };
-        let reason = format!("its draw is not witnessed by {key}, and the log never requires that witness");
-        Err(Fault::at(seq, Violation::new(reason)))
+        self.refuse_lacks(|demand| !demand.was_required, "the log never requires that witness")
+    }
+
+    /// Otherwise so would a log that requires it last. One that is being followed may have that draw still to come.
+    pub fn check_any_share(&self) -> Result<(), Fault> {
+        self.refuse_lacks(
+            |demand| !demand.has_shared,
+            "no draw is, though the log requires that witness later",
+        )
+    }
+
+    fn refuse_lacks(&self, applies: fn(&Demand) -> bool, cause: &str) -> Result<(), Fault> {
+        let lack = self.0.iter().filter(|it| applies(it)).find_map(|it| Some((it.first_lack?, it.key)));
+        let Some((seq, key)) = lack else { return Ok(()) };
+        Err(Fault::at(seq, Violation::new(format!("its draw is not witnessed by {key}, and {cause}"))))
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> {
+        self.0.iter().filter_map(|Demand { key, lacks, .. }| {
+            let message = format!("draws came before the log required the witness {key}, and lack its share");
+            lacks.warning("before_witness", message)
+        })
     }
 }

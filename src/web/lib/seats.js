@@ -35,4 +35,5 @@ export function keepSeat(id, changes) {
 export function forgetSeat(id) {
   save("seats", { ...seats(), [id]: undefined });
   save(`receipt.${id}`, null);
+  save(`drawn.${id}`, null);
 }

@@ -9,7 +9,8 @@ import { keepSeat, seats } from "./seats.js";
 import { load, save } from "./storage.js";
 import { follow } from "./stream.js";
 import { showProblem, toast } from "./toast.js";
-import { nameAmong, sentence } from "./words.js";
+import { SenderWarnings } from "./warnings.js";
+import { nameAmong } from "./words.js";
 
 /** @typedef {import("/assets/astragal/src/index.js").Player} Player */
 /** @typedef {import("./api.js").Params} Params */
@@ -80,6 +81,7 @@ export class Table {
   /** @type {Record<number, string>} In a private game, the token of each event that was read, by its number. */
   #eventTokens = {};
   #player;
+  #warnings;
   /** @type {Promise<void> | undefined} */
   #firstShowing;
   #stopFeed = () => {};
@@ -122,6 +124,7 @@ export class Table {
     /** It signs every command, if the player chose that. */
     this.playerKey = playerKey;
     this.#player = player;
+    this.#warnings = new SenderWarnings(id, me);
     this.token = token;
     /** @type {Connection} */
     this.connection = "live";
@@ -199,8 +202,7 @@ export class Table {
       const { receipt: text, token, invite, readToken, warnings } = await deliver(player).catch(throwAsProblem);
       const receipt = JSON.parse(text);
       save(`receipt.${this.id}`, receipt);
-      // A missed draw is told to the whole table, by `witness/banner.js`.
-      for (const { code, message } of warnings) if (code !== "witness-missed") toast(sentence(message));
+      for (const words of this.#warnings.wordsFor(warnings, receipt.event.draw)) toast(words);
       if (this.me && invite) Object.assign(this.me, { invite, read_token: readToken });
       if (player.token !== this.token) this.#takeToken(player.token);
       return { ...receipt, token, invite };

@@ -31,6 +31,11 @@ class Command:
             "entropy": secrets.token_hex(16),
         }
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # One that was stored may have been sent since, so its key may have been used.
+        self._parts = state["_parts"]
+        self._parts["key_was_given"] = True
+
     @property
     def key(self) -> str:
         """Its idempotency key."""

@@ -173,11 +173,12 @@ class Player:
 
     def _deliver(self, command: dict[str, Any], post: schemas.Markup | None = None) -> Sent:
         with self._in_flight:
+            unsent = not command.get("sent")
             # If a retry could ask otherwise, a server could drop the connection whenever it liked the other result.
-            if not command.get("sent") and self.witness and isinstance(command["body"], dict):
+            if unsent and self.witness and isinstance(command["body"], dict):
                 command["body"].setdefault("witness", self.witness)
             command["sent"] = True
-            request = call("send", {"seat": self._seat, "command": command})
+            request = call("send", {"seat": self._seat, "command": command, "unsent": unsent})
             # The wall clock, unlike the monotonic one, counts the time that a laptop sleeps.
             if abs(time.time() - self._latest_time) > LONG_SILENCE_SECONDS:
                 self._show_latest_checkpoint()

@@ -36,8 +36,9 @@ fn a_demanded_witness_counts_from_the_event_that_first_requires_it_and_for_ever(
     fails(&demand, export_of(server.events()), Some(early), "never requires");
 
     server.require(&[cy.key()]).unwrap();
+    fails(&demand, export_of(server.events()), Some(early), "no draw is");
     let seq = server.draw(BO, roll("1d20"), &mut [&mut cy]);
-    passes(&demand, export_of(server.events()));
+    assert_eq!(warning(&passes(&demand, export_of(server.events())), "before_witness"), [early]);
     assert!(server.verify(seq).require_witness(&cy.key()).is_ok());
     assert!(server.verify(seq).require_witness(&Tab::new(CY, 2).key()).is_err());
 

@@ -220,3 +220,86 @@ fn a_host_takes_the_witnesses_that_they_required_and_believes_no_others() {
         (Ok(vec![]), Some(server.session().required()))
     );
 }
+
+#[test]
+fn a_spent_link_is_refused_for_a_new_command_and_doubted_for_one_that_may_be_a_retry() {
+    let given = || d20().with_key("post-1");
+    for (command, is_resent, verdict) in [
+        (d20(), false, None),
+        (d20(), true, Some("seed-unchecked")),
+        (given(), false, Some("seed-unchecked")),
+    ] {
+        let mut server = Server::new(&[]);
+        let (mut fork, mut client) = (server.fork(server.size()), Client::new(&server, d20()));
+        serve(&mut server, &client.request(), &[]);
+        client.accept(&server).unwrap();
+
+        for _ in 0..=u8::from(is_resent) {
+            client.sending = Sending::new(&client.seat, command.clone()).unwrap();
+        }
+        client.command = command;
+        let mut submission = client.request();
+        submission.conditions.nonce = None;
+        serve(&mut fork, &submission, &[]);
+        match verdict {
+            Some(code) => assert_eq!(client.accept(&fork).unwrap(), [code]),
+            None => assert!(client.accept(&fork).unwrap_err().contains("spent before")),
+        }
+    }
+}
+
+#[test]
+fn a_retry_is_believed_by_any_seat_that_holds_its_chain() {
+    let from_post = || d20().with_key("post-1").with_client_seed("from the post");
+    for command in [d20(), from_post()] {
+        let mut server = Server::new(&[]);
+        let mut client = Client::new(&server, command.clone());
+        serve(&mut server, &client.request(), &[]);
+        client.accept(&server).unwrap();
+        client.sending = Sending::new(&client.seat, command.clone()).unwrap();
+        for mut client in [client, Client::new(&server, command)] {
+            client.request();
+            assert_eq!(client.accept(&server), Ok(vec![]));
+        }
+    }
+
+    let mut server = Server::new(&[]);
+    let submission = Client::new(&server, from_post()).request();
+    serve(&mut server, &submission, &[]);
+    let receipt = receipt_of(server.events(), server.size() - 1);
+    server.restore();
+    let mut client = Client::new(&server, from_post());
+    client.request();
+    assert_eq!(client.accept_receipt(&receipt).unwrap(), ["seed-unchecked"]);
+}
+
+#[test]
+fn a_false_stale_whose_first_try_has_another_key_is_warned_of_by_the_audit() {
+    let cy = Tab::new(CY, 1);
+    let mut server = Server::requiring(&cy, &[]);
+    let mut client = Client::new(&server, d20());
+    let mut disliked = client.request();
+    disliked.key = None;
+    serve(&mut server, &disliked, &[&cy]);
+    client.catch_up(&server).unwrap();
+    serve(&mut server, &client.request(), &[&cy]);
+    assert_eq!(client.accept(&server).unwrap(), ["nonce-moved"]);
+    assert_eq!(warning(&server.audit(), "repeated_seed"), [server.size() - 1]);
+}
+
+#[test]
+fn a_seat_that_has_had_all_its_witnesses_cannot_take_over_the_key_of_another() {
+    let key = |number: usize| {
+        let mut bytes = [7; 32];
+        bytes[..2].copy_from_slice(&(number as u16).to_be_bytes());
+        crate::proof::WitnessSecret::from_bytes(bytes).key()
+    };
+    let asking = |number| with(roll("1d6"), "witness", key(number));
+    let mut server = Server::new(&[]);
+    for number in 0..=256 {
+        server.pledge(&[(if number == 256 { CY } else { BO }, asking(number))]);
+        server.settle_with(&[]);
+    }
+    assert!(server.decide(BO, &asking(256)).unwrap_err().detail.contains("256 witnesses"));
+    assert!(server.decide(BO, &asking(0)).is_ok());
+}

@@ -102,7 +102,7 @@ fn the_clock_follows_whoever_is_waited_for() {
 
     let timeouts = std::iter::from_fn(|| game(&play).timer().map(|_| run_timer(&mut play))).count();
     assert_eq!((timeouts, &record(&play)["ending"]), (100, &json!("abandoned")));
-    assert_eq!(warnings(&play), [""; 0]);
+    assert_eq!(warnings(&play), ["cancelled_match"]);
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn a_game_with_a_handler_outlives_a_leaver() {
     assert_eq!(try_send(&mut play, CY, a_move("open", json!({}))).unwrap_err().code, "not_in_match");
     assert_eq!((&record(&play)["phase"], warnings(&play)), (&json!("running"), vec!["sealed_match"]));
     send(&mut play, HOST, order("leave_match"));
-    assert_eq!((&record(&play)["ending"], warnings(&play)), (&json!("abandoned"), vec![]));
+    assert_eq!((&record(&play)["ending"], warnings(&play)), (&json!("abandoned"), vec!["cancelled_match"]));
 }
 
 #[test]
@@ -125,7 +125,10 @@ fn a_game_without_handlers_is_abandoned() {
     for end in endings {
         let mut play = running("race", &[HOST, BO]);
         assert!(end(&mut play).draw.is_none());
-        assert_eq!((&record(&play)["ending"], warnings(&play)), (&json!("abandoned"), vec![]));
+        assert_eq!(
+            (&record(&play)["ending"], warnings(&play)),
+            (&json!("abandoned"), vec!["cancelled_match"])
+        );
     }
 }
 
