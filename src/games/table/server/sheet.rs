@@ -1,10 +1,10 @@
 //! A log's dice as CSV, one row for each throw.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 
-use crate::dice::Roll;
+use crate::dice::{Die, Node, Record, Roll};
 use crate::games::table::{Outcome, Table};
 use crate::kernel::audit::{roll_of, story};
 use crate::kernel::game::{Names, Sequel};
@@ -30,7 +30,7 @@ struct Throw {
     sides: Option<u32>,
     face: String,
     counted: bool,
-    /// Of the die's statement.
+    /// Of the die's statement, or of the one that merged it.
     total: String,
 }
 
@@ -113,21 +113,69 @@ fn throws(event: &Event) -> Vec<Throw> {
 
 fn throws_of(roll: &Roll) -> Vec<Throw> {
     let (record, mut throws) = (roll.record(), Vec::new());
+    let left_out = draws_left_out(&record);
     for node in &record.nodes {
-        let Some([start, end]) = node.dice else { continue };
-        let output = &record.outputs[node.statement - 1];
+        let output = &record.outputs[last_to_merge(&record, node.statement) - 1];
         let total = output.integer().map_or_else(|| inert(&output.to_string()), |total| total.to_string());
-        for die in record.dice[start..end].iter().filter(|die| die.draw.is_some() && !die.taken_again) {
+        for die in dice_of(&record, node).iter().filter(|die| die.draw.is_some() && !die.taken_again) {
             let faces = match (die.label, die.rolls) {
                 (Some(label), _) => vec![inert(label)],
                 (None, []) => die.natural.or(die.value).iter().map(i64::to_string).collect(),
                 (None, rolls) => rolls.iter().map(i64::to_string).collect(),
             };
-            let (sides, counted) = (die.sides, !die.rerolled && !die.dropped);
+            let (sides, counted) = (die.sides, die.draw.is_some_and(|draw| !left_out.contains(&draw)));
             throws.extend(faces.into_iter().map(|face| Throw { sides, face, counted, total: total.clone() }));
         }
     }
     throws
+}
+
+fn dice_of<'a>(record: &'a Record<'a>, node: &Node) -> &'a [Die<'a>] {
+    node.dice.map_or(&[], |[start, end]| &record.dice[start..end])
+}
+
+fn last_to_merge(record: &Record, statement: usize) -> usize {
+    let merger = record.merges.iter().find(|(merged, _)| *merged == statement);
+    merger.map_or(statement, |&(_, merger)| last_to_merge(record, merger))
+}
+
+/// The dice that did not count: those that their set, or a set that merged them, dropped or rerolled, and those in a
+/// member that its group dropped.
+fn draws_left_out(record: &Record) -> BTreeSet<usize> {
+    let (mut left_out, mut statement_of) = (BTreeSet::new(), BTreeMap::new());
+    // Each node follows those inside it. These are the outermost so far, each with the place of its first.
+    let mut outermost: Vec<(usize, usize)> = Vec::new();
+    for (place, node) in record.nodes.iter().enumerate() {
+        for die in dice_of(record, node) {
+            let Some(draw) = die.draw else { continue };
+            let first = *statement_of.entry(draw).or_insert(node.statement);
+            let decides = !die.taken_again
+                || first != node.statement
+                    && last_to_merge(record, first) == last_to_merge(record, node.statement);
+            left_out.extend((decides && (die.dropped || die.rerolled)).then_some(draw));
+        }
+        let is_inside = |(_, inner): &&(usize, usize)| {
+            let Node { span, statement, .. } = record.nodes[*inner];
+            statement == node.statement
+                && span != node.span
+                && node.span[0] <= span[0]
+                && span[1] <= node.span[1]
+        };
+        let members =
+            outermost.split_off(outermost.len() - outermost.iter().rev().take_while(is_inside).count());
+        // A group may sort its members, so each is known by its total.
+        let mut totals: Vec<_> = dice_of(record, node).iter().filter(|die| die.draw.is_none()).collect();
+        for &(first, member) in &members {
+            let total = record.nodes[member].value.integer();
+            let found = totals.iter().position(|die| die.natural.or(die.value) == total);
+            if found.is_some_and(|found| totals.remove(found).dropped) {
+                let dice = record.nodes[first..=member].iter().flat_map(|inner| dice_of(record, inner));
+                left_out.extend(dice.filter(|die| !die.taken_again).filter_map(|die| die.draw));
+            }
+        }
+        outermost.push((members.first().map_or(place, |(first, _)| *first), place));
+    }
+    left_out
 }
 
 /// A user's text, with an apostrophe before whatever could begin a formula. Where a comma is the decimal sign, a
@@ -143,6 +191,26 @@ fn inert(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_die_counts_unless_its_set_its_group_or_a_merge_drops_it() {
+        for (expr, faces, expected) in [
+            ("3d6kh2", &[1, 5, 3][..], "(1)=8 5=8 3=8"),
+            ("1d6ro1", &[1, 4], "(1)=4 4=4"),
+            ("{1d20, 2d6+1, 1d4}kh1s", &[19, 2, 1, 1], "19=19 (2)=19 (1)=19 (1)=19"),
+            ("1d4+{{1d4, 1d6}kl1, 1d8}kl1", &[4, 2, 5, 4], "4=6 2=6 (5)=6 (4)=6"),
+            ("1d6, 1d8, m[1,2]kh1", &[2, 3], "(2)=3 3=3"),
+            ("1d6, 1d8, b[1,2]kh1", &[2, 3], "2=2 3=3"),
+        ] {
+            let roll = crate::dice::Roller::new().parse(expr).unwrap().roll_faces(faces).unwrap();
+            let shown =
+                throws_of(&roll).into_iter().map(|Throw { face, counted, total, .. }| match counted {
+                    true => format!("{face}={total}"),
+                    false => format!("({face})={total}"),
+                });
+            assert_eq!(shown.collect::<Vec<_>>().join(" "), expected, "{expr}");
+        }
+    }
 
     #[test]
     fn no_text_begins_a_formula() {
