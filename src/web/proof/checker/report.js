@@ -53,7 +53,7 @@ function receiptPanels({ story, warnings, origin, seq, actor, event, key, key_pi
 
 /** @param {Report} report */
 function logPanels(report) {
-  const { name, origin, events, key, key_pinned, state_hash, checkpoint, warnings, players, people = [], chance } = report;
+  const { name, origin, events, key, key_pinned, state_hash, checkpoint, warnings, players, people, chance } = report;
   const facts = {
     Name: el("bdi", {}, name),
     Game: code(origin),
@@ -70,7 +70,7 @@ function logPanels(report) {
     panel("Witnesses", witnessesOfLog(report)),
     panel("Players", el("ul", { class: "plain rows" }, players.map(playerItem))),
     people.length > 0 && panel("People", el("ul", { class: "plain rows" }, people.toSorted(byName).map(personItem))),
-    chance?.dice.tested > 1 && panel("Chance", el("p", {}, chanceOf(chance))),
+    chance.dice.tested > 1 && panel("Chance", el("p", {}, chanceOf(chance))),
   ];
 }
 
