@@ -28,7 +28,7 @@ pub struct Try {
     /// The game file
     file: PathBuf,
     /// Where to listen; port 0 picks a free one
-    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7071", value_parser = network::parse_address)]
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7073", value_parser = network::parse_address)]
     listen: SocketAddr,
 }
 

@@ -160,7 +160,8 @@ impl GameFile {
         };
         let (code, is_hidden, with_screen) =
             (Arc::clone(&self.code), self.about.hidden, self.about.has_screen);
-        threads::run(self.hash, move |progress| {
+        let run = if seed.is_some() { threads::run_urgently } else { threads::run };
+        run(self.hash, move |progress: Arc<Progress>| {
             let played: Played = code.run_here(budget, seed, &progress, play)?;
             let look = Look { players, state: Arc::clone(&played.state), viewers, is_hidden, with_screen };
             let seen = look
@@ -170,7 +171,7 @@ impl GameFile {
         })
     }
 
-    /// What each viewer sees of a state. None is a spectator. One run of the module serves them all, unless it fails.
+    /// What each viewer sees of a state. None is a spectator. One call serves them all, unless it fails.
     pub fn show(&self, players: u32, state: &Arc<str>, viewers: &[Option<u32>]) -> Vec<Seen> {
         let stop = match self.look(players, state, viewers, self.about.has_screen) {
             Ok(seen) => return seen,
@@ -223,17 +224,18 @@ impl Look {
     }
 
     fn run(&self, sandbox: &Sandbox) -> rquickjs::Result<Vec<Seen>> {
-        let call = |function: &str, viewer: Option<u32>, input: &str| {
-            let arguments = (sandbox.game.clone(), self.players, viewer, input);
-            bounded(sandbox, function, sandbox.host.get::<_, Function>(function)?.call(arguments)?)
-        };
-        let see = |viewer| {
-            let view =
-                if self.is_hidden { call("view", viewer, &self.state)? } else { Arc::clone(&self.state) };
-            let screen = self.with_screen.then(|| call("screen", viewer, &view)).transpose()?;
+        let see = |(index, viewer): (usize, Option<u32>)| {
+            // A module's variable must not carry one seat's view to the next.
+            let game = if index == 0 { sandbox.game.clone() } else { sandbox.game_anew()? };
+            let call = |function: &str, input: &str| {
+                let arguments = (game.clone(), self.players, viewer, input);
+                bounded(sandbox, function, sandbox.host.get::<_, Function>(function)?.call(arguments)?)
+            };
+            let view = if self.is_hidden { call("view", &self.state)? } else { Arc::clone(&self.state) };
+            let screen = self.with_screen.then(|| call("screen", &view)).transpose()?;
             Ok(Seen { view: Ok(view), screen: Ok(screen) })
         };
-        self.viewers.iter().copied().map(see).collect()
+        self.viewers.iter().copied().enumerate().map(see).collect()
     }
 }
 
@@ -269,16 +271,20 @@ fn bounded(sandbox: &Sandbox, what: &str, json: String) -> rquickjs::Result<Arc<
 }
 
 fn compile(source: &str) -> Result<Bytecode, (String, Option<u32>)> {
-    let bytecode = sandbox::compile(MODULE, source).map_err(|(message, line)| {
-        if message.starts_with("could not load module") {
-            (
-                "a game file imports nothing; bundle it into one file first".to_owned(),
-                line_with(source, "import"),
-            )
-        } else {
-            (message, line)
-        }
-    })?;
+    let compile_as = |name| {
+        sandbox::compile(name, source).map_err(|(message, line)| {
+            if message.starts_with("could not load module") {
+                let advice = "a game file imports nothing; bundle it into one file first";
+                (advice.to_owned(), line_with(source, "import"))
+            } else {
+                (message, line)
+            }
+        })
+    };
+    // A module may import its own name, which in a shared runtime leads to an earlier call's module. No import is
+    // found under two names.
+    compile_as("other.js")?;
+    let bytecode = compile_as(MODULE)?;
     // `**` is the C library's `pow`. Split in two it is harmless in a comment or a string, and an error anywhere else.
     if source.contains("**") {
         let advice = "a game cannot use `**`, whose result differs between machines; use `Math.pow`";

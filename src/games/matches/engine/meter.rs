@@ -158,6 +158,10 @@ impl Meter {
         });
     }
 
+    pub fn is_shared(&self) -> bool {
+        self.is_shared.get()
+    }
+
     fn say(&self, ctx: &Ctx, line: String) -> rquickjs::Result<()> {
         if self.lines.borrow().len() >= MAX_LINES || line.chars().count() > MAX_LINE_CHARS {
             let message =
@@ -172,9 +176,14 @@ impl Meter {
     /// With no memory left for an error, QuickJS throws null.
     fn notice(&self, error: &Value) -> bool {
         let text = |field| error.as_object()?.get::<_, String>(field).ok();
-        if error.is_null() || text("name").is_some_and(|name| name == "InternalError") {
+        // The compiler of regular expressions reports both as a `SyntaxError`, in its own words.
+        let message = text("message").unwrap_or_default();
+        if error.is_null()
+            || message == "out of memory"
+            || text("name").is_some_and(|name| name == "InternalError")
+        {
             self.stop(Halt::OutOfMemory);
-        } else if text("message").is_some_and(|message| message == "Maximum call stack size exceeded") {
+        } else if matches!(&*message, "Maximum call stack size exceeded" | "stack overflow") {
             self.run_out("stack; is there an endless recursion?");
         } else if self.is_shared.get() {
             self.stop(Halt::NeedsOwnRuntime);

@@ -77,9 +77,21 @@ pub struct Sandbox<'a, 'js> {
     pub host: Object<'js>,
     pub game: Value<'js>,
     pub meter: &'a Meter,
+    bytecode: &'a Bytecode,
+    runs: &'a Cell<usize>,
 }
 
-impl Sandbox<'_, '_> {
+impl<'js> Sandbox<'_, 'js> {
+    /// The game from a further run of its module. That needs a shared runtime, since in another the first run may
+    /// have left something in a global.
+    pub fn game_anew(&self) -> rquickjs::Result<Value<'js>> {
+        if !self.meter.is_shared() {
+            return Err(Exception::throw_message(&self.ctx, "each viewer needs a call of their own"));
+        }
+        self.runs.set(self.runs.get() + 1);
+        evaluate(&self.ctx, self.bytecode)
+    }
+
     /// What the file says of itself, as JSON.
     pub fn describe(&self) -> rquickjs::Result<String> {
         Function::from_js(&self.ctx, evaluate(&self.ctx, &DESCRIBE)?)?.call((self.game.clone(),))
@@ -132,6 +144,8 @@ struct Realm {
     context: Context,
     /// One for each call so far. A runtime may read its modules' bytecode in place.
     modules: Vec<Bytecode>,
+    /// How many modules it has run since it was last weighed.
+    unweighed_runs: Cell<usize>,
     meter: Rc<Meter>,
     is_shared: bool,
 }
@@ -154,7 +168,7 @@ impl Realm {
             })?;
             let polled = Rc::clone(&meter);
             runtime.set_interrupt_handler(Some(Box::new(move || polled.poll())));
-            Ok(Self { host, context, modules: Vec::new(), meter, is_shared })
+            Ok(Self { host, context, modules: Vec::new(), unweighed_runs: Cell::new(0), meter, is_shared })
         };
         make().map_err(|_: rquickjs::Error| Stop::Busy)
     }
@@ -162,6 +176,7 @@ impl Realm {
     fn run<T>(&mut self, terms: &Terms, call: impl Fn(&Sandbox) -> rquickjs::Result<T>) -> Ended<T> {
         limit(self.context.runtime(), terms.budget);
         self.modules.push(terms.bytecode.clone());
+        *self.unweighed_runs.get_mut() += 1;
         self.meter.start(terms.budget, terms.seed, Arc::clone(&terms.progress), self.is_shared);
         let answer = self.context.with(|ctx| {
             let answer = evaluate(&ctx, terms.bytecode).and_then(|game| {
@@ -170,6 +185,8 @@ impl Realm {
                     host: self.host.clone().restore(&ctx)?,
                     game,
                     meter: &self.meter,
+                    bytecode: terms.bytecode,
+                    runs: &self.unweighed_runs,
                 })
             });
             answer.map_err(|error| explain(&ctx, error))
@@ -180,8 +197,9 @@ impl Realm {
     fn is_reusable(&self) -> bool {
         let runtime = self.context.runtime();
         let is_weighed = self.modules.last().is_some_and(|latest| {
-            self.modules.len().is_multiple_of((BYTECODE_PER_WEIGHING / latest.0.len()).clamp(1, 192))
+            self.unweighed_runs.get() >= (BYTECODE_PER_WEIGHING / latest.0.len()).clamp(1, 192)
         });
+        self.unweighed_runs.update(|runs| if is_weighed { 0 } else { runs });
         !runtime.is_job_pending() && (!is_weighed || runtime.memory_usage().malloc_size < MAX_SHARED_BYTES)
     }
 }

@@ -62,6 +62,22 @@ fn nothing_but_the_state_survives_a_call() {
     }
 }
 
+#[test]
+fn no_variable_carries_one_seats_view_to_the_next() {
+    for kept in ["cache", "(globalThis.kept ??= [])"] {
+        let source = format!(
+            "const cache = []; export default {{ name: 'test', players: {{ min: 1, max: 4 }}, setup: () => ({{}}),
+               moves: {{ go() {{}} }}, view: ({{ player }}) => ({kept}.push(player), {kept}) }};"
+        );
+        let seen =
+            GameFile::load("test.js", &source).unwrap().show(2, &"{}".into(), &[Some(0), Some(1), None]);
+        assert_eq!(
+            Vec::from_iter(seen.into_iter().map(|seen| seen.view.unwrap().to_string())),
+            ["[0]", "[1]", "[null]"]
+        );
+    }
+}
+
 /// Most calls share a runtime, and this is what keeps them apart.
 #[test]
 fn every_object_that_two_calls_share_is_frozen() {
@@ -132,6 +148,7 @@ fn a_budget_that_runs_out_fails_the_call_even_if_that_is_caught() {
         ("'x'.repeat(100_000_000);", "memory"),
         ("const down = () => down() + 1; down();", "stack"),
         ("JSON.parse('['.repeat(500000));", "stack"),
+        ("new RegExp('(?:'.repeat(100000) + ')'.repeat(100000));", "stack"),
         ("Error.prepareStackTrace = () => ''; const down = () => [1].map(down); down();", "stack"),
     ] {
         let fault = fault_of(&format!("try {{ {body} }} catch {{}}"));
@@ -223,6 +240,8 @@ fn a_faulty_file_is_named_with_its_line() {
         ("\nconst = 1;".to_owned(), "a.js:2: "),
         ("\n\nnull.x;".to_owned(), "a.js:3: TypeError"),
         ("\nimport x from 'y';".to_owned(), "a.js:2: a game file imports nothing"),
+        ("\nimport x from 'game.js'; export default 1;".to_owned(), "a.js:2: a game file imports nothing"),
+        ("\nimport x from 'other.js'; export default 1;".to_owned(), "a.js:2: a game file imports nothing"),
         ("/** A `**`. */\nconst n = 2 ** 3;".to_owned(), "a.js:2: a game cannot use `**`"),
         ("for (;;);".to_owned(), "the call ran out of steps"),
         ("await new Promise(() => {});".to_owned(), "a.js: a game file cannot `await`"),

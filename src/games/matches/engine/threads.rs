@@ -22,6 +22,7 @@ const WAITS: u32 = 50;
 const HEADWAY_STEPS: u32 = 1_000_000;
 /// With this many calls stuck, the files that they belong to get no more.
 const MAX_STUCK: usize = 4;
+const MAX_STUCK_WITH_URGENT: usize = 16;
 /// Each thread holds a runtime, so all but a few end when they have had no call for this long.
 const IDLE_TIME: Duration = Duration::from_secs(3);
 const LEAST_IDLE: usize = 2;
@@ -69,7 +70,15 @@ pub fn run<T: Send + 'static>(
     file: Digest,
     call: impl FnOnce(Arc<Progress>) -> Result<T, Stop> + Send + 'static,
 ) -> Result<T, Stop> {
-    if is_barred(file) {
+    if is_barred(file, MAX_STUCK) { Err(Stop::Busy) } else { run_urgently(file, call) }
+}
+
+/// For a step that is being logged. It can no longer be refused, so barring it would abort its match.
+pub fn run_urgently<T: Send + 'static>(
+    file: Digest,
+    call: impl FnOnce(Arc<Progress>) -> Result<T, Stop> + Send + 'static,
+) -> Result<T, Stop> {
+    if is_barred(file, MAX_STUCK_WITH_URGENT) {
         return Err(Stop::Busy);
     }
     let (progress, (reply, answer)) = (Arc::<Progress>::default(), mpsc::sync_channel(1));
@@ -100,10 +109,10 @@ pub fn run<T: Send + 'static>(
     }
 }
 
-fn is_barred(file: Digest) -> bool {
+fn is_barred(file: Digest, most_stuck: usize) -> bool {
     let mut stuck = STUCK.lock();
     stuck.retain(|(_, progress)| progress.strong_count() > 0);
-    stuck.len() >= MAX_STUCK && stuck.iter().any(|(of, _)| *of == file)
+    stuck.len() >= most_stuck && stuck.iter().any(|(of, _)| *of == file)
 }
 
 fn start_thread() -> Option<SyncSender<Job>> {
@@ -160,8 +169,9 @@ mod tests {
             }
         });
         assert_eq!([run(stuck, |_| Ok(1)), run(sound, |_| Ok(1))], [Err(Stop::Busy), Ok(1)]);
+        assert_eq!(run_urgently(stuck, |_| Ok(1)), Ok(1));
         drop(closed);
-        while is_barred(stuck) {
+        while is_barred(stuck, MAX_STUCK) {
             thread::yield_now();
         }
         assert_eq!(run(stuck, |_| Ok(1)), Ok(1));
