@@ -59,7 +59,8 @@ def answers(bot: Player, markup: Markup, post: Json) -> Iterator[str]:
     tags = TAG.findall(unquoted(post["text"]))
     # A seed comes from the post, so whoever runs the bot cannot choose it, and an edit shows as another seed.
     seeds = [digest(post["url"], post["created_at"], post["text"], number) for number in range(1, len(tags) + 1)]
-    drawn = [event["draw"] for event in logged.values() if event["command"].get("source") == post["url"] and "draw" in event]
+    own = [event for event in logged.values() if event["command"].get("source") == post["url"]]
+    drawn = [event["draw"] for event in own if "draw" in event]
     is_edited = post.get("updated_at", post["created_at"]) != post["created_at"]
     is_edited |= any(draw["client_seed"] not in seeds for draw in drawn)
 

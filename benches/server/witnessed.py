@@ -85,8 +85,8 @@ def measure(binary: Path, folder: Path) -> None:
     rate, in_server, in_witness = (median(load[column] for load, _ in loads) for column in range(3))
     plain_rate, in_plain = (median(load[column] for _, load in loads) for column in range(2))
     ratio = median(one[0] / none[0] for one, none in loads)
-    print(f"{CLIENTS} clients: {rate:,.0f} rolls a second with a witness, and {plain_rate:,.0f} without; {ratio:.3f} times")
-    print(f"processor for one roll: {in_server:.0f} µs in the server and {in_witness:.0f} in the witness; {in_plain:.0f} without")
+    print(f"{CLIENTS} clients: {rate:,.0f} a second with a witness, and {plain_rate:,.0f} without; {ratio:.3f} times")
+    print(f"one roll takes {in_server:.0f} µs in the server, {in_witness:.0f} in the witness; {in_plain:.0f} without")
 
 
 if __name__ == "__main__":

@@ -79,7 +79,10 @@ class Module:
         if values := constants(schema):
             return [f"Literal[{', '.join(json.dumps(value) for value in values)}]"]
         if variants := schema.get("oneOf") or schema.get("anyOf"):
-            return list(dict.fromkeys(option for variant in variants for option in self.options(name, variant)))
+            # A choice has its name already, so each of its records is named after a field.
+            endings = [variant.get("required", [""])[0].title() if name in self.schemas else "" for variant in variants]
+            options = map(self.options, (name + ending.replace("_", "") for ending in endings), variants)
+            return list(dict.fromkeys(option for each in options for option in each))
         kinds = schema["type"] if isinstance(schema["type"], list) else [schema["type"]]
         return [SCALARS.get(kind) or self.container(name, kind, schema) for kind in kinds]
 

@@ -80,7 +80,8 @@ def test_the_bot_reads_past_quotes_and_refusals_amends_and_ignores_edits(run, se
     def rolled() -> list[str]:
         return [event["command"]["expr"] for event in host.session.view("/rolls")["events"]]
 
-    text = f"[quote][quote]a[/quote][roll]1d4[/roll][/quote] [roll={'x' * 300}]1d6[/roll] [roll]5d1[/roll] [quote]b[/quote]"
+    text = "[quote][quote]a[/quote][roll]1d4[/roll][/quote] "
+    text += f"[roll={'x' * 300}]1d6[/roll] [roll]5d1[/roll] [quote]b[/quote]"
     assert "Roll 1 was refused (invalid_command)" in answer(1, text)
     assert "Roll 3 was refused: only a post's first version" in answer(1, text + "[roll]1d8[/roll]")
     assert "first version" in answer(2, "[roll]1d8[/roll]", updated_at="2026-03-02")

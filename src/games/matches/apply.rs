@@ -1,5 +1,6 @@
 //! Carries a plan out. What only running the game or holding its secret can tell comes from an [`Umpire`].
 
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use super::decide::Plan;
@@ -72,10 +73,10 @@ impl Matches {
         asked_seconds: Option<u32>,
     ) -> Result<Vec<Outcome>, Refused> {
         let mut outcomes = Vec::new();
-        if !self.sources.contains_key(&game.hash) {
+        if let Entry::Vacant(place) = self.sources.entry(game.hash) {
             let source = source.filter(|source| Digest::of(source) == game.hash);
             let source = source.ok_or_else(|| Refused::bad_event("the log lacks the game's source"))?;
-            self.sources.insert(game.hash, source.into());
+            place.insert(source.into());
             outcomes.push(Outcome::GameLogged { source: source.to_owned() });
         }
         let turn_seconds = asked_seconds.or(turn_seconds).filter(|seconds| *seconds > 0);

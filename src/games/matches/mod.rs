@@ -21,7 +21,8 @@ mod refusals;
 #[cfg(feature = "server")]
 mod server;
 mod story;
-#[cfg(all(test, feature = "server"))]
+#[cfg(test)]
+#[cfg(feature = "server")]
 mod tests;
 mod view;
 

@@ -9,7 +9,8 @@ use crate::kernel::game::{Class, Reason};
 pub enum Refused {
     /// The game's own words.
     #[error("{reason}")]
-    MoveRefused { reason: String },
+    #[serde(rename = "move_refused")]
+    ByTheGame { reason: String },
     #[error("the game file failed before any draw, so nothing has changed: {error}")]
     GameError { error: String, file: String, line: Option<u32> },
     #[error("this server cannot run the game now: {cause}")]

@@ -29,7 +29,6 @@ pub type Reply = oneshot::Sender<Result<Answer, Problem>>;
 pub type Visit = Box<dyn FnOnce(Result<&mut Loaded, Problem>) + Send>;
 
 /// It is sent in a box, because every mailbox keeps room for 64.
-#[expect(clippy::large_enum_variant)]
 pub enum Message {
     Write(Job, Reply),
     Visit(Visit),

@@ -2879,7 +2879,13 @@ class Created(TypedDict):
     """The host's secret. It is shown only now."""
 
 
-FactoryHeld: TypeAlias = FactoryHeld
+class FactoryHeldTool(TypedDict):
+    facing: FactoryDirection
+    kind: FactoryMachineKind
+    tool: Literal["build"]
+
+
+FactoryHeld: TypeAlias = FactoryHeldTool
 """What is in a player's hand."""
 
 

@@ -25,6 +25,7 @@ pub struct Referee {
     rehearsal: Mutex<Option<Rehearsal>>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
 enum Rehearsal {
     /// The operator may replace the file at any moment.
     Opening(Arc<GameFile>),
@@ -100,7 +101,7 @@ impl Referee {
         let call = position.call(current, act, None);
         match position.play(call.clone()) {
             Err(Stop::WouldDraw) => Ok(true),
-            Err(Stop::Refused(reason)) => Err(Refused::MoveRefused { reason }),
+            Err(Stop::Refused(reason)) => Err(Refused::ByTheGame { reason }),
             Err(Stop::Busy) => Err(unavailable(Stop::Busy.to_string())),
             Err(ref stop @ Stop::Failed { ref fault, .. }) => {
                 report(current, stop);
