@@ -32,6 +32,9 @@ pub struct Seat {
     /// The key of a command that was on its way when they changed, and those from before. It may be sent again.
     #[serde(default)]
     pub(super) changed_under: Option<(String, Vec<WitnessKey>)>,
+    /// The key of a command that was on its way when a chain came that its seed is older than.
+    #[serde(default)]
+    pub(super) chain_changed_under: Option<String>,
     /// The nonces of its latest draws, rising, and what each was spent on.
     #[serde(default)]
     spent: Vec<(u64, Digest)>,
@@ -54,6 +57,7 @@ impl Seat {
             held: Vec::new(),
             required: None,
             changed_under: None,
+            chain_changed_under: None,
             spent: Vec::new(),
         }
     }

@@ -79,7 +79,9 @@ impl Sending {
             body["required"] = json!(required);
         }
         let terms = Terms::of(&body)?;
-        if !command.sets("client_seed") || !self.trusted.contains(chain) || self.has_changed(seat) {
+        let is_new_chain =
+            !self.trusted.contains(chain) || seat.chain_changed_under.as_ref() == Some(&command.key);
+        if !command.sets("client_seed") || is_new_chain || self.has_changed(seat) {
             body["client_seed"] = command.seed_for(chain, &terms).into();
         }
         for (field, value) in [("nonce", json!(seat.nonce)), ("anchor", json!(chain.anchor))] {
@@ -109,6 +111,9 @@ impl Sending {
     pub fn catch_up(&mut self, seat: &mut Seat, me: &Me) -> Result<(), Error> {
         seat.catch_up(me.nonce, &me.commitments)?;
         self.first_nonce = self.first_nonce.min(seat.nonce);
+        if seat.held.first().is_some_and(|chain| !self.trusted.contains(chain)) {
+            seat.chain_changed_under = Some(self.command.key.clone());
+        }
         let (had_changed, before) = (self.has_changed(seat), seat.required().unwrap_or_default().to_vec());
         seat.set_required(me.required.clone());
         if seat.required().unwrap_or_default() == before || self.command.sets("required") {

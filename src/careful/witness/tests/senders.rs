@@ -152,6 +152,18 @@ fn a_change_of_the_required_witnesses_is_followed_once_with_a_new_seed_and_a_war
 }
 
 #[test]
+fn a_given_seed_stays_replaced_when_a_command_is_sent_again_after_a_restore() {
+    let mut server = Server::new(&[]);
+    let mut client = Client::new(&server, d20().with_client_seed("from the post"));
+    let seen = client.request().conditions.client_seed;
+    server.restore();
+    client.catch_up(&server).unwrap();
+    let fresh = client.request().conditions.client_seed;
+    client.sending = Sending::new(&client.seat, client.command.clone()).unwrap();
+    assert!(fresh != seen && client.request().conditions.client_seed == fresh);
+}
+
+#[test]
 fn a_seed_that_was_chosen_under_other_witnesses_is_not_used() {
     let cy = Tab::new(CY, 1);
     let server = Server::requiring(&cy, &[]);
