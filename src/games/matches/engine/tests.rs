@@ -155,7 +155,7 @@ fn a_budget_that_runs_out_fails_the_call_even_if_that_is_caught() {
         assert!(fault.kind == FaultKind::Budget && fault.message.contains(of), "{body}: {fault}");
     }
     assert_eq!(
-        fault_of("for (;;) Math.abs(1);").to_string(),
+        fault_of("Math.abs(0); for (;;) Math.abs(1);").to_string(),
         "test.js:4: the call ran out of steps; is there an endless loop?"
     );
 }

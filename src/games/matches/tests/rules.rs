@@ -212,5 +212,5 @@ fn an_audit_runs_only_shipped_files_unasked() {
     let Err(Error::Unreadable(reason)) = audit_with(&Audit::new().with_game("other"), &play.events) else {
         panic!()
     };
-    assert!(reason.contains("--game race.js"), "{reason}");
+    assert!(reason.contains("--game race.logged.js"), "{reason}");
 }
