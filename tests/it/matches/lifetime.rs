@@ -55,7 +55,7 @@ fn the_server_calls_time_and_drops_a_removed_player() {
         ana.events().into_iter().find(|event| event["command"]["type"] == "drop_from_match")
     });
     order(&ana, "cancel_match").ok();
-    audit(&ana, &[], 0, "cancelled after a draw");
+    audit(&ana, &[], 0, "abandoned after a draw");
 }
 
 #[test]
