@@ -52,7 +52,7 @@ test("a new game is private, and a roll's Check link shows a stranger that roll 
   await host.reload();
   assert.equal(await host.getByRole("link", { name: `Check #${event.seq}` }).getAttribute("href"), check);
   await tab(host, "History");
-  assert.equal(await host.getByLabel(`Check event ${event.seq}`).getAttribute("href"), check);
+  assert.equal(await host.getByLabel(`Check event #${event.seq}`).getAttribute("href"), check);
 });
 
 test("Sealed stays ticked, and a sealed roll's link leads on to its reveal and that one's amendment", async () => {
@@ -108,8 +108,6 @@ test("a removed player is shut out, the host gets new links, and another player'
   }
 
   await bo.goto(oldInvite);
-  await bo.getByLabel("Your name").fill("Bo again");
-  await button(bo, "Join").click();
   await bo.getByText("This invite no longer works").waitFor();
   await bo.goto(watching);
   await bo.locator(".roll").waitFor();
