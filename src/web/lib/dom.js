@@ -88,3 +88,13 @@ function nodesOf(children) {
 export function choice(choices) {
   return el("select", {}, Object.entries(choices).map(([value, words]) => el("option", { value }, words)));
 }
+
+/**
+ * Even where `touch-action` lets nothing scroll, Chromium takes a quick swipe for a fling, and spends the next tap,
+ * on any button, on stopping it.
+ * @param {HTMLElement} board
+ * @param {() => boolean} isSwiping A finger that only trembles must still click.
+ */
+export function preventFlings(board, isSwiping) {
+  board.addEventListener("touchmove", (event) => event.cancelable && isSwiping() && event.preventDefault(), { passive: false });
+}

@@ -1,5 +1,7 @@
 // Fingers that drag and pinch the board.
 
+import { preventFlings } from "../../../lib/dom.js";
+
 /** @import {Board} from "./board.js" */
 /** @import {Point} from "./projection.js" */
 
@@ -30,7 +32,9 @@ export function followFingers(board, signal) {
     const by = { x: (now.x - before.x) / fingers.size, y: (now.y - before.y) / fingers.size };
     if (travel >= STILL_PIXELS) board.pan(by, other ? distance(now, other) / Math.max(distance(before, other), 1) : 1);
   });
-  return () => travel >= STILL_PIXELS;
+  const hasMoved = () => travel >= STILL_PIXELS;
+  preventFlings(board.canvas, hasMoved);
+  return hasMoved;
 }
 
 /** @param {Point} a @param {Point} b */

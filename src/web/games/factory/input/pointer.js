@@ -1,5 +1,6 @@
 // Mouse, pen and touch on the board: scrolling, zooming, and the drags that build.
 
+import { preventFlings } from "../../../lib/dom.js";
 import { isSame } from "../model/geometry.js";
 
 /** @import {Surface} from "../draw/surface.js" */
@@ -36,6 +37,7 @@ export class Pointers {
     canvas.addEventListener("pointerleave", () => this.#pointAt(undefined));
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    preventFlings(canvas, () => this.#travel >= STILL_PIXELS.touch);
   }
 
   /** Call it when the map has moved under a mouse that has not. */
