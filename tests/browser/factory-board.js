@@ -79,7 +79,10 @@ export class Board {
 
   /** Waits for a toast or a banner. They fade by themselves, so the page keeps their words for a test that is slow to look. */
   wasTold(text) {
-    return eventually(async () => assert((await this.page.evaluate(() => globalThis.told)).includes(text), text));
+    return eventually(async () => {
+      const told = await this.page.evaluate(() => globalThis.told);
+      assert(told.includes(text), `“${text}” is not among: ${told}`);
+    });
   }
 
   async press(...keys) {
