@@ -102,7 +102,7 @@ test("a roll with no client seed verifies, with a warning", async () => {
   const [{ host }, page] = [await site.newGame(), await site.newPage()];
   for (const client_seed of ["c0ffee", undefined]) {
     await assertVerifies(page, await roll(host, "1d6", { client_seed }));
-    assert.equal(/could have chosen/.test(await page.getByRole("status").textContent()), !client_seed);
+    assert.equal(/could have chosen/.test(await page.locator("#verdict").textContent()), !client_seed);
   }
 });
 

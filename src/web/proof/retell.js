@@ -18,7 +18,9 @@ export async function retell(inspection) {
   const shown = await view?.();
   if (shown) {
     heading.classList.add("unseen");
-    heading.parentElement?.replaceChildren(heading, shown, ...document.querySelectorAll(".witness-mark"));
+    // A roll's card has its own dice, but a spell's account does not say what was drawn.
+    const kept = document.querySelectorAll(`.dice:has([data-shows="spell's draw"]), .witness-mark`);
+    heading.parentElement?.replaceChildren(heading, shown, ...kept);
   } else if (knowsNames && !heading.querySelector("a")) {
     heading.textContent = text;
   }
