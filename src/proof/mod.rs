@@ -7,6 +7,7 @@ mod note;
 mod paths;
 mod secret;
 mod tree;
+mod vrf;
 mod witness;
 
 pub use checkpoint::Checkpoint;

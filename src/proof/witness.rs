@@ -6,14 +6,13 @@ use std::fmt;
 use std::str::FromStr;
 
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
-use vrf_rfc9381::ec::edwards25519::EdVrfProof;
-use vrf_rfc9381::ec::edwards25519::tai::{EdVrfEdwards25519TaiPublicKey, EdVrfEdwards25519TaiSecretKey};
-use vrf_rfc9381::{Proof, Prover, Verifier};
+use vrf_rfc9381::ec::edwards25519::tai::EdVrfEdwards25519TaiSecretKey;
+use vrf_rfc9381::{Proof, Prover};
 
-use super::NoteError;
 use super::encoding::blob::Blob;
 use super::encoding::hex::{Digest, hex_bytes};
 use super::fair::Link;
+use super::{NoteError, vrf};
 
 const PRIVATE_PREFIX: &str = "PRIVATE+WITNESS+KEY+";
 const MIX_LABEL: &str = "astragal/witnessed/v1\n";
@@ -46,12 +45,9 @@ impl WitnessKey {
         pair.is_some_and(|(key, signature)| key.verify_strict(text.as_bytes(), &signature).is_ok())
     }
 
-    /// The share that `proof` shows to be this key's for `input`. The caller has seen that the key is usable.
+    /// The share that `proof` shows to be this key's for `input`.
     pub(crate) fn share(&self, input: &[u8], proof: &Blob) -> Option<Share> {
-        // The crate reduces a proof's numbers, where the RFC refuses those that are out of range.
-        let proof = EdVrfProof::decode_pi(&proof.0).ok().filter(|read| read.encode_to_pi() == proof.0)?;
-        let output = EdVrfEdwards25519TaiPublicKey::from_slice(&self.0).ok()?.verify(input, proof).ok()?;
-        output.first_chunk().copied().map(Share)
+        vrf::verify(&self.0, input, &proof.0)?.first_chunk().copied().map(Share)
     }
 }
 
