@@ -16,6 +16,8 @@
 
 #[cfg(feature = "server")]
 mod files;
+#[cfg(feature = "server")]
+mod threads;
 
 mod proof;
 pub use proof::fair;

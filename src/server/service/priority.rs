@@ -2,11 +2,11 @@
 //!
 //! Nobody can tell beforehand what a roll or a search will cost, but the same caller's next request is usually like
 //! the last. So the server measures each, and runs the next on a thread of low priority if they have been costly.
-//! Such threads also keep off one core. Priority alone is not enough, since a thread that wakes on a busy core may
-//! wait there for the scheduler's next tick, which takes several rolls' time. Only Linux does either for a thread.
 
 use std::thread;
 use std::time::Duration;
+
+use crate::threads::lower_this_thread;
 
 /// An unoptimised build takes about this many times as long for everything.
 const SLOWDOWN: u32 = if cfg!(debug_assertions) { 20 } else { 1 };
@@ -60,25 +60,6 @@ pub fn lower_shared_threads() {
     // It fails only if the threads are running already.
     rayon::ThreadPoolBuilder::new().start_handler(|_| lower_this_thread()).build_global().ok();
 }
-
-#[cfg(target_os = "linux")]
-fn lower_this_thread() {
-    use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
-
-    // Ten steps leave the thread about a tenth of a core that another wants, so a lock that it holds is soon free.
-    rustix::process::nice(10).ok();
-    // These are the main thread's cores, so a thread that is lowered twice loses no second one.
-    if let Ok(mut cores) = sched_getaffinity(Some(rustix::process::getpid()))
-        && cores.count() > 1
-        && let Some(first) = (0..CpuSet::MAX_CPU).find(|&core| cores.is_set(core))
-    {
-        cores.unset(first);
-        sched_setaffinity(None, &cores).ok();
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn lower_this_thread() {}
 
 #[cfg(target_os = "linux")]
 fn processor_time() -> Duration {

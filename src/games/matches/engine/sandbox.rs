@@ -157,6 +157,8 @@ impl Realm {
     fn new(is_shared: bool) -> Result<Self, Stop> {
         let make = || {
             let (runtime, meter) = (Runtime::new_with_alloc(RustAllocator)?, Rc::<Meter>::default());
+            // Most of what a shared one holds is its modules, so looking for garbage before it is replaced finds little.
+            runtime.set_gc_threshold(2 * MAX_SHARED_BYTES as usize);
             let context = Context::custom::<Intrinsics>(&runtime)?;
             let host = context.with(|ctx| {
                 let start = Function::from_js(&ctx, evaluate(&ctx, &HOST)?)?;

@@ -55,8 +55,7 @@ impl Progress {
     pub fn add(&self, steps: u32) {
         let total = self.steps.fetch_add(steps, Ordering::Relaxed).saturating_add(steps);
         if total > QUICK_STEPS && !IS_LOWERED.replace(true) {
-            #[cfg(target_os = "linux")]
-            rustix::process::nice(10).ok();
+            crate::threads::lower_this_thread();
         }
     }
 
