@@ -7,7 +7,7 @@ import { saveEvidence } from "./banner.js";
 
 /** @import { Table } from "../lib/table.js" */
 
-/** @typedef {{key: string, name: string, isPresent: boolean, isRequired: boolean}} Listed */
+/** @typedef {{key: string, name: string, isOwn: boolean, isPresent: boolean, isRequired: boolean}} Listed */
 
 const MOST_REQUIRED = 4;
 const ABOUT = "A witness adds a secret to each draw, so that not even the server's owner can foresee it. Each player's open tab is one.";
@@ -27,7 +27,7 @@ export function mountWitnesses(panel, table) {
   const show = () => {
     const witnesses = listed(table);
     // A key may be in the middle of being copied.
-    if (shown !== (shown = JSON.stringify(witnesses))) fill(list, witnesses.map((witness) => witnessRow(witness, table)));
+    if (shown !== (shown = JSON.stringify(witnesses))) fill(list, witnesses.map(witnessRow));
     fill(status, standingOf(table));
     choose.hidden = !table.isHost || table.info.closed;
     evidence.hidden = table.witness.notices.evidence.length === 0;
@@ -49,6 +49,7 @@ function listed(table) {
     .map(({ key, player }) => ({
       key,
       name: player === null ? "Never seen here" : table.nameOf(player),
+      isOwn: key === own,
       isPresent: presence.present.some((witness) => witness.key === key),
       isRequired: presence.required.some((witness) => witness.key === key),
     }));
@@ -63,14 +64,11 @@ function standingOf({ witness, me, info }) {
   return hasCompany ? "You and the others here witness each other." : "No other player's witness is here.";
 }
 
-/**
- * @param {Listed} witness
- * @param {Table} table
- */
-function witnessRow({ key, name, isPresent, isRequired }, table) {
+/** @param {Listed} witness */
+function witnessRow({ key, name, isOwn, isPresent, isRequired }) {
   /** @type {(words: string, tint?: string) => HTMLElement} */
   const badge = (words, tint = "") => el("span", { class: `badge ${tint}` }, words);
-  const badges = [key === table.witness.key && badge("this browser"), isRequired && badge("required", "brass"), isPresent ? badge("present", "good") : badge("away")];
+  const badges = [isOwn && badge("this browser"), isRequired && badge("required", "brass"), isPresent ? badge("present", "good") : badge("away")];
   return el("li", { class: "titled" }, el("div", { class: "row" }, el("strong", {}, el("bdi", {}, name)), badges), keyText(key));
 }
 
