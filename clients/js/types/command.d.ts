@@ -8,8 +8,9 @@ export function partsOf(command: Command): object | undefined;
  * connection whenever it liked the other result.
  * @param {any} parts
  * @param {string | undefined} witness
+ * @returns {boolean} Whether this is its first sending.
  */
-export function fixWitness(parts: any, witness: string | undefined): void;
+export function fixWitness(parts: any, witness: string | undefined): boolean;
 /**
  * One thing to do, at most once. Sending the same Command again is a retry: it has the same idempotency key and client
  * seed, so a server gains nothing by pretending to fail.

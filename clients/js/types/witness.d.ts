@@ -9,7 +9,8 @@
  */
 /**
  * @typedef {object} WitnessOptions
- * @property {(report: WitnessReport) => void} [onReport]
+ * @property {(report: WitnessReport) => void} [onReport] It hears of a restore before the next answer, which it can stop
+ *   by throwing.
  * @property {boolean} [allowRestores] Goes on past a restore that the log admits, with a report.
  * @property {AbortSignal} [signal] Ends it.
  */
@@ -87,6 +88,10 @@ export type WitnessReport = {
     pledge: number;
 });
 export type WitnessOptions = {
+    /**
+     * It hears of a restore before the next answer, which it can stop
+     * by throwing.
+     */
     onReport?: ((report: WitnessReport) => void) | undefined;
     /**
      * Goes on past a restore that the log admits, with a report.
