@@ -47,10 +47,11 @@ def unquoted(text: str) -> str:
 def history(session: Session, post: Json) -> Iterator[Json]:
     """The author's rolls and amendments, oldest first."""
     query = {"account": post["account"]} if "account" in post else {"for": post["author"]}
-    page: Json = {"next": 0}
-    while page["next"] is not None:
-        page = session.view("/rolls", query | {"amendments": "true", "limit": "1000", "from": str(page["next"])})
-        yield from page["events"]
+    start: int | None = 0
+    while start is not None:
+        page = session.view("/rolls", query | {"amendments": "true", "limit": "1000", "from": str(start)})
+        yield from map(dict, page["events"])
+        start = page.get("next")
 
 
 def answers(bot: Player, markup: Markup, post: Json) -> Iterator[str]:

@@ -60,7 +60,8 @@ class Module:
     def fields(self, schema: Schema) -> dict[str, tuple[Schema, bool]]:
         """Each field's schema, and whether it is required. Those of a record's variants are all optional."""
         # The schema `true` allows any JSON, as an empty one does.
-        properties = {field: {} if value is True else value for field, value in schema["properties"].items()}
+        listed: dict[str, Schema | bool] = schema["properties"]
+        properties = {field: value if isinstance(value, dict) else {} for field, value in listed.items()}
         fields = {field: (value, field in schema.get("required", [])) for field, value in properties.items()}
         if "$ref" in schema:
             fields |= self.fields(self.schemas[referent(schema)])
