@@ -43,7 +43,7 @@ def judge(case: dict) -> tuple[str, dict]:
 
 def rounded(value: object) -> object:
     """Two machines' logarithms may differ in their last bit, and so may a test of fit."""
-    return json.loads(json.dumps(value), parse_float=lambda text: f"{float(text):.9g}")
+    return json.loads(json.dumps(value), parse_float=lambda text: float(f"{float(text):.9g}"))
 
 
 def test_every_verdict_is_the_native_one(corpus: Path) -> None:
