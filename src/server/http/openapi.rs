@@ -52,9 +52,13 @@ pub fn document() -> Value {
     })
 }
 
-/// Avoids two keywords that common TypeScript tools misread. openapi-fetch turns a tuple into a list, which then fits
+/// Avoids the spellings that common code generators misread. openapi-fetch turns a tuple into a list, which then fits
 /// none of the named types, and openapi-typescript takes a field with a default for a required one.
+/// openapi-python-client cannot read a field whose schema is `true`.
 fn suit_generators(schema: &mut Schema) {
+    if let Some(Value::Object(fields)) = schema.get_mut("properties") {
+        fields.values_mut().filter(|field| **field == true).for_each(|field| *field = json!({}));
+    }
     if let Some(Value::Array(members)) = schema.remove("prefixItems") {
         let mut kinds = members.clone();
         kinds.dedup();
