@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 
-use super::checking::printable;
+use super::terminal::printable;
 use crate::api::DiceExpression;
 use crate::dice::{Error, ErrorKind, Notice, Pool, Rounding};
 

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::checking::print;
 use super::seat::read_player_key;
+use super::terminal::print;
 use crate::client::PlayerKey;
 use crate::files::create_secret;
 

@@ -2,12 +2,12 @@
 
 mod audit;
 mod bot;
-mod checking;
 mod completions;
 mod data;
 mod expression;
 mod game;
 mod game_files;
+mod input;
 mod keygen;
 mod logging;
 mod network;
@@ -19,10 +19,14 @@ mod roll;
 mod seal;
 mod seat;
 mod send;
+mod sending;
 mod serve;
 mod spellbook;
+mod terminal;
+mod terms;
 mod token;
 mod translate;
+mod verdict;
 mod verify;
 mod watch;
 mod witness;

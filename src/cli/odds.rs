@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::checking::print;
 use super::expression::{ExpressionArgs, pointing, print_notes};
+use super::terminal::print;
 use crate::api::{DiceOdds, OddsChart};
 
 /// A d100 still has a row for each total.

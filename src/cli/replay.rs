@@ -12,7 +12,10 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use serde_json::{Value, json};
 
-use super::checking::{Terms, conclude, print, printable, with_progress};
+use super::input::with_progress;
+use super::terminal::{print, printable};
+use super::terms::Terms;
+use super::verdict::conclude;
 use crate::games::table::Sheet;
 use crate::kernel::audit::{Record, Records, story};
 use crate::kernel::game::{Actor, Sequel};

@@ -6,8 +6,10 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 
-use super::checking::{print, printable};
-use super::seat::{SeatArgs, WitnessArgs, played, print_notices, read_file};
+use super::input::read_file;
+use super::seat::SeatArgs;
+use super::sending::{WitnessArgs, played, print_notices};
+use super::terminal::{print, printable};
 use crate::careful::{Entropy, SealedRoll, Secret};
 use crate::dice::Rounding;
 use crate::files;

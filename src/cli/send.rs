@@ -6,8 +6,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::checking::{print, printable};
-use super::seat::{SeatArgs, WitnessArgs, may_be_logged, played, print_notices, read_file};
+use super::input::read_file;
+use super::seat::SeatArgs;
+use super::sending::{WitnessArgs, may_be_logged, played, print_notices};
+use super::terminal::{print, printable};
 use crate::api::{DryRun, Issued};
 use crate::client::Command;
 use crate::files::create_secret;

@@ -6,7 +6,10 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::checking::{KeyArgs, WitnessArgs, conclude, key_line, open_file, print, print_json, printable};
+use super::input::open_file;
+use super::terminal::{print, printable};
+use super::terms::{KeyArgs, RequiredWitnesses};
+use super::verdict::{conclude, key_line, print_json};
 use crate::kernel::audit::{Receipt, VerifierKey, Witness, story};
 use crate::kernel::game::Names;
 
@@ -19,7 +22,7 @@ pub struct Verify {
     #[command(flatten)]
     key: KeyArgs,
     #[command(flatten)]
-    witnesses: WitnessArgs,
+    witnesses: RequiredWitnesses,
     /// Print the verdict as JSON
     #[arg(long)]
     json: bool,

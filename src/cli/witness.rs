@@ -9,8 +9,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::checking::{KeyArgs, describe, print, printable};
 use super::seat::TokenArgs;
+use super::terminal::{print, printable};
+use super::terms::KeyArgs;
+use super::verdict::describe;
 use super::watch::evidence;
 use super::{COULD_NOT_RUN, INVALID};
 use crate::client::{self, Error, Session};

@@ -12,7 +12,10 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use self::words::Section;
-use super::checking::{Terms, conclude, key_line, print, print_json, printable, with_progress};
+use super::input::with_progress;
+use super::terminal::{print, printable};
+use super::terms::Terms;
+use super::verdict::{conclude, key_line, print_json};
 use crate::kernel::audit::{Error, Report};
 use crate::server::pages::faces;
 

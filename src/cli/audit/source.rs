@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Read, Write};
 
 use anyhow::{Result, bail};
 
-use crate::cli::checking::printable;
+use crate::cli::terminal::printable;
 use crate::games::matches::Outcome;
 use crate::kernel;
 use crate::kernel::audit::{Record, Records};

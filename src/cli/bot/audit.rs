@@ -6,7 +6,8 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::bots::discourse::{Inquiry, Remark, Report};
-use crate::cli::checking::{conclude, key_line, print, print_json, printable};
+use crate::cli::terminal::{print, printable};
+use crate::cli::verdict::{conclude, key_line, print_json};
 use crate::cli::{COULD_NOT_RUN, INVALID};
 use crate::kernel::audit::story::count;
 

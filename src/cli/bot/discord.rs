@@ -9,7 +9,7 @@ use super::setup::{Saved, SetupArgs, print_steps};
 use super::{TableArgs, answer_until_stopped, report, variable};
 use crate::bots::Checkup;
 use crate::bots::discord::{Application, Bot, Setup};
-use crate::cli::checking::print;
+use crate::cli::terminal::print;
 use crate::cli::{logging, network};
 
 const API: &str = "https://discord.com/api/v10";

@@ -14,8 +14,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use self::setup::{Saved, SavedSession, quoted};
-use super::checking::print;
 use super::seat::SeatArgs;
+use super::terminal::print;
 use super::{INVALID, network};
 use crate::bots::{self, Checkup, Endpoint, Table};
 use crate::client::{PlayerKey, Session};

@@ -9,8 +9,9 @@ use serde_json::json;
 
 use super::variable;
 use crate::api::Me;
-use crate::cli::checking::{print, printable};
-use crate::cli::seat::{SeatArgs, read_file};
+use crate::cli::input::read_file;
+use crate::cli::seat::SeatArgs;
+use crate::cli::terminal::{print, printable};
 use crate::client::{Error, Server, Session};
 use crate::files::{create_private_folder, create_secret};
 

@@ -1,6 +1,7 @@
 //! `astragal game`: the tools of a game's author.
 
 mod check;
+mod elements;
 mod new;
 mod playout;
 mod screen;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::cli::checking::describe;
+use crate::cli::verdict::describe;
 use crate::client::Session;
 use crate::kernel::audit::{Fault, Record, Records};
 use crate::proof::Hash;

@@ -13,8 +13,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use self::mirror::Mirror;
-use super::checking::{Terms, conclude, fault_in, key_line, print, with_progress};
+use super::input::with_progress;
 use super::replay::lines;
+use super::terminal::{print, printable};
+use super::terms::Terms;
+use super::verdict::{conclude, fault_in, key_line};
 use crate::client::{Error, Session};
 use crate::kernel::Violation;
 use crate::kernel::audit::export::{FORMAT, Header, write_line};
@@ -202,7 +205,7 @@ impl<'a> Watcher<'a> {
             match call(&self.session) {
                 Err(Error::Unavailable { cause, retry_after, .. }) if !self.args.once => {
                     if !std::mem::replace(&mut self.unreachable, true) {
-                        eprintln!("waiting for the server: {}", super::checking::printable(&cause));
+                        eprintln!("waiting for the server: {}", printable(&cause));
                     }
                     sleep(
                         retry_after.unwrap_or_default().min(Duration::from_secs(60)).max(self.args.interval),

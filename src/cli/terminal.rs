@@ -1,0 +1,14 @@
+//! Printing, where the reader may have left and the text may be a stranger's.
+
+use std::io::{self, Write};
+
+/// A reader that has left, such as `head`, must not change a verdict, so a failed write is ignored.
+pub fn print(text: &str) {
+    io::stdout().write_all(format!("{text}\n").as_bytes()).ok();
+}
+
+/// A forged log must not be able to move the cursor and overwrite its own verdict.
+pub fn printable(text: &str) -> String {
+    let hides = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if hides(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
