@@ -2,8 +2,10 @@
 //! another sees the reply to its channel.
 
 mod application;
+mod charts;
 mod commands;
 mod courier;
+mod interaction;
 mod outbox;
 mod roller;
 
@@ -23,8 +25,8 @@ use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
 pub use self::application::Application;
-use self::commands::Interaction;
 use self::courier::Courier;
+use self::interaction::Interaction;
 use self::outbox::{Job, Outbox};
 use self::roller::Task;
 use super::endpoint::{Endpoint, header};

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::commands::{Interaction, Reply};
+use super::interaction::{Interaction, Reply};
 use crate::bots::numbered_files;
 use crate::files::{create_private_folder, replace};
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
-use super::commands::Reply;
+use super::interaction::Reply;
 use super::outbox::{Job, Outbox};
 use crate::bots::Table;
 
