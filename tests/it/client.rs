@@ -50,7 +50,7 @@ pub fn meddling(
     url
 }
 
-fn pass_on(table: &Table, key: &str, command: Value) -> (u16, String) {
+pub fn pass_on(table: &Table, key: &str, command: Value) -> (u16, String) {
     let reply = table.send_once(key, command);
     (reply.status, reply.text)
 }

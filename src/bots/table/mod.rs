@@ -181,7 +181,7 @@ impl Table {
     ) -> Result<Message<'a>, Error> {
         let mut message = Message::plain(heading, answers);
         let Some(first) = first_roll(answers) else { return Ok(message) };
-        let previous = self.latest_roll(&whose(asker), Some(first.seq.saturating_sub(1)))?;
+        let previous = self.latest_roll(&[whose(asker)], Some(first.seq.saturating_sub(1)))?;
         let previous = previous.and_then(|roll| roll["seq"].as_u64());
         if self.visibility()? == Visibility::Private {
             return Ok(Message { previous: previous.map(Previous::Numbered), ..message });
@@ -199,21 +199,25 @@ impl Table {
 
     /// Like [`Table::latest_roll`], for someone whose rolls may all be from before the bot gave accounts.
     fn amendable_roll(&mut self, asker: &Asker, up_to: Option<u64>) -> Result<Option<u64>, Error> {
-        let roll = match self.latest_roll(&whose(asker), up_to)? {
+        let roll = match self.latest_roll(&[whose(asker)], up_to)? {
             Some(roll) => Some(roll),
             None => self
-                .latest_roll(&("for", &asker.name), up_to)?
+                .latest_roll(&[("for", &asker.name)], up_to)?
                 .filter(|roll| roll["command"]["type"] == "roll" && roll["command"]["account"].is_null()),
         };
         Ok(roll.and_then(|roll| roll["seq"].as_u64()))
     }
 
-    /// The newest roll that the bot made for a person, at event `up_to` or before.
-    fn latest_roll(&mut self, whose: &(&str, &str), mut up_to: Option<u64>) -> Result<Option<Value>, Error> {
+    /// The bot's newest roll or reveal that passes `filter`, at event `up_to` or before.
+    fn latest_roll(
+        &mut self,
+        filter: &[(&str, &str)],
+        mut up_to: Option<u64>,
+    ) -> Result<Option<Value>, Error> {
         let bot = self.player()?.number().to_string();
         loop {
             let from = up_to.map(|seq| seq.to_string());
-            let mut query = vec![("player", &*bot), *whose, ("order", "newest"), ("limit", "1")];
+            let mut query = [filter, &[("player", &bot), ("order", "newest"), ("limit", "1")]].concat();
             query.extend(from.as_deref().map(|from| ("from", from)));
             let mut page = self.session.rolls(&query)?;
             match (page.events.pop(), page.next) {

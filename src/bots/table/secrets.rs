@@ -67,8 +67,7 @@ impl Table {
         if !occasion.asker.is_game_master {
             return Ok(Answer::refusal("only the game master may reveal a secret roll"));
         }
-        let view = self.session.view("/dice", &[])?;
-        let Some(seq) = seq.or(self.closed_seals(&view)?.pop()) else {
+        let Some(seq) = seq.map_or_else(|| self.seal_to_reveal(occasion), |seq| Ok(Some(seq)))? else {
             return Ok(Answer::refusal("no secret roll is still closed"));
         };
         let found = match self.session.receipt(seq) {
@@ -89,6 +88,14 @@ impl Table {
             witnesses: self.witnesses_of(&sealed)?,
             ..answer
         })
+    }
+
+    /// The latest secret roll that was closed when this request was first tried. An earlier try may have been logged
+    /// though its answer was lost, and the latest is then another roll.
+    fn seal_to_reveal(&mut self, occasion: &Occasion) -> Result<Option<u64>, Error> {
+        let view = self.session.view("/dice", &[])?;
+        let earlier_try = self.latest_roll(&[], None)?.filter(|event| event["key"] == occasion.key);
+        Ok(earlier_try.and_then(|event| event["command"]["seq"].as_u64()).or(self.closed_seals(&view)?.pop()))
     }
 
     /// The latest secret rolls that are still closed, with their results, for the game master's eyes.

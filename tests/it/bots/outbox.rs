@@ -7,6 +7,7 @@ use serde_json::json;
 use super::forum::{BARRED_CATEGORY, BARRED_TOPIC, CLOSED_TOPIC, RESTRICTED_CATEGORY, Scene, Trouble};
 use super::mock::Response;
 use super::{assert_has, link_to, rolls};
+use crate::client::{meddling, pass_on};
 use crate::harness::{eventually, run};
 
 fn error_500() -> Response {
@@ -77,6 +78,25 @@ fn a_kill_between_the_roll_and_the_reply_loses_and_doubles_nothing() {
         assert_eq!((scene.settled_replies(), &rolls(&scene.seat)), (round + 1, &rolled));
         assert_has(&scene.reply_to(&post), &[rolled[round]["roll"]["text"].as_str().unwrap()]);
     }
+}
+
+#[test]
+fn a_reveal_whose_answer_was_lost_tells_of_its_own_roll_and_of_no_other() {
+    let mut scene = Scene::without_bot();
+    // One more than the client's own retries, so that the bot must try again itself.
+    let mut losses = 0..4;
+    scene.seat.url = meddling(&scene.seat, move |table, key, command| {
+        let is_lost = command["type"] == "reveal" && losses.next().is_some();
+        let (status, text) = pass_on(table, key, command);
+        if is_lost { (502, String::new()) } else { (status, text) }
+    });
+    scene.restart(&["--poll", "0", "--gm", "ana"]);
+    scene.ask("bo", "[secret=Poison]1d4[/secret]");
+    scene.ask("mira", "[secret=Listen]1d6[/secret]");
+    let shown = scene.ask("ana", "[reveal][/reveal]");
+    scene.await_log("cannot roll");
+    assert_has(&shown, &["Listen", "for mira", "`1d6: "]);
+    assert!(!shown.contains("Poison"), "{shown}");
 }
 
 #[test]
