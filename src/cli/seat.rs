@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 
 use super::input::read_file;
 use super::terms::KeyArgs;
@@ -33,18 +33,22 @@ impl TokenArgs {
     }
 
     pub fn session(&self, url: &str, key: Option<VerifierKey>) -> Result<Session> {
-        let session = self.read()?.into_iter().fold(Session::at(url)?, Session::with_token);
-        Ok(key.into_iter().fold(session, Session::with_key))
+        session_at(url, self.read()?, key)
     }
 
     /// The same, for what only a member may do.
     pub fn member_session(&self, url: &str, key: Option<VerifierKey>) -> Result<Session> {
-        let session = self.session(url, key)?;
-        if self.read()?.is_none() {
-            bail!("playing needs your token: set {TOKEN_VARIABLE}, or give --token-file");
-        }
+        // A pipe gives its token only once.
+        let token = self.read()?;
+        let session = session_at(url, token.clone(), key)?;
+        ensure!(token.is_some(), "playing needs your token: set {TOKEN_VARIABLE}, or give --token-file");
         Ok(session)
     }
+}
+
+fn session_at(url: &str, token: Option<String>, key: Option<VerifierKey>) -> Result<Session> {
+    let session = token.into_iter().fold(Session::at(url)?, Session::with_token);
+    Ok(key.into_iter().fold(session, Session::with_key))
 }
 
 /// Everything but the session's address. Flatten it beside a `--session` flag or a URL argument.

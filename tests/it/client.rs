@@ -243,3 +243,14 @@ fn a_player_signs_seals_and_reveals_from_the_command_line() {
         "{audit:?}"
     );
 }
+
+#[test]
+fn a_token_can_come_through_a_pipe() {
+    let server = Server::start();
+    let (table, (reader, mut writer)) = (server.table(), std::io::pipe().unwrap());
+    writeln!(writer, "{}", table.token).unwrap();
+    drop(writer);
+    let ran =
+        run(astragal().args(["roll", "3d1", "--session", &table.url, "--token-file", "-"]).stdin(reader));
+    assert!(ran.stdout.starts_with("3d1: 1, 1, 1 = 3\n"), "{ran:?}");
+}
