@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 
 use super::terminal::printable;
 use crate::api::DiceExpression;
-use crate::dice::{Error, ErrorKind, Notice, Pool, Rounding};
+use crate::dice::{Error, ErrorKind, Pool, Rounding};
 
 #[derive(clap::Args)]
 pub struct ExpressionArgs {
@@ -49,8 +49,4 @@ pub fn pointing(error: &Error, text: &str) -> anyhow::Error {
         ErrorKind::Definition => anyhow!(message),
         _ => anyhow!("{message}\n  {}", error.caret(text).replace('\n', "\n  ")),
     }
-}
-
-pub fn print_notes(notices: &[Notice]) {
-    notices.iter().for_each(|notice| eprintln!("note: {}", printable(&notice.message)));
 }

@@ -36,6 +36,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::kernel::without_credentials;
+
 /// A check ran and found its subject invalid. Success is 0.
 const INVALID: u8 = 1;
 /// The command could not do its work, so a check has no verdict.
@@ -111,7 +113,10 @@ pub fn main() -> ExitCode {
         if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
         }
-        writeln!(io::stderr(), "error: {}", crate::kernel::without_credentials(&format!("{error:#}"))).ok();
+        // It may quote a server or a file.
+        let message = without_credentials(&format!("{error:#}"));
+        let lines: Vec<_> = message.lines().map(terminal::printable).collect();
+        writeln!(io::stderr(), "error: {}", lines.join("\n")).ok();
         ExitCode::from(COULD_NOT_RUN)
     })
 }

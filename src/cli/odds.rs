@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::expression::{ExpressionArgs, pointing, print_notes};
-use super::terminal::print;
+use super::expression::{ExpressionArgs, pointing};
+use super::terminal::{print, print_notes};
 use crate::api::{DiceOdds, OddsChart};
 
 /// A d100 still has a row for each total.

@@ -5,10 +5,10 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 
-use super::expression::{ExpressionArgs, pointing, print_notes};
+use super::expression::{ExpressionArgs, pointing};
 use super::seat::SeatArgs;
 use super::sending::{WitnessArgs, may_be_logged, played, print_notices};
-use super::terminal::{print, printable};
+use super::terminal::{print, print_notes, printable};
 use crate::api::{DiceExpression, RolledDice};
 use crate::client::{self, Command, Sent};
 use crate::dice::{Error, Notice};

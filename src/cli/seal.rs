@@ -9,7 +9,7 @@ use serde_json::json;
 use super::input::read_file;
 use super::seat::SeatArgs;
 use super::sending::{WitnessArgs, played, print_notices};
-use super::terminal::{print, printable};
+use super::terminal::{print, print_notes, printable};
 use crate::careful::{Entropy, SealedRoll, Secret};
 use crate::dice::Rounding;
 use crate::files;
@@ -71,7 +71,7 @@ impl Seal {
         let roll = SealedRoll { expr, label, notation, rounding: self.rounding };
         let view = player.session().view("/dice", &[])?;
         let pool = roll.read(&view, player.number())?;
-        pool.notices().iter().for_each(|notice| eprintln!("note: {}", notice.message));
+        print_notes(pool.notices());
         let secret =
             roll.secret(&pool, player.session().url().to_owned(), player.number(), Entropy(rand::random()));
         let (path, mut secret) = self.keep_secret(secret)?;
@@ -85,10 +85,10 @@ impl Seal {
 
         let drawn = sent.verified.entry.event.link().zip(sent.verified.nonce());
         let (link, nonce) = drawn.context("the server spent no link on the roll")?;
-        match secret.roll(&view, &link, nonce) {
-            Ok(roll) => print(&printable(&roll.text().to_string())),
-            Err(error) => print(&format!("{}: the roll fails: {error}", pool.canonical())),
-        }
+        print(&printable(&match secret.roll(&view, &link, nonce) {
+            Ok(roll) => roll.text(),
+            Err(error) => format!("{}: the roll fails: {error}", pool.canonical()),
+        }));
         eprintln!(
             "Sealed as event {}. To show it to everyone: astragal reveal {}",
             sent.verified.seq(),

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 
 use super::INVALID;
-use super::terminal::printable;
+use super::terminal::{print_notes, printable};
 use super::verdict::{describe, fault_in};
 use crate::client::{Command, Error, Player, Sent};
 use crate::kernel::audit::story;
@@ -74,6 +74,6 @@ pub fn print_notices(sent: &Sent) {
     if let Some(words) = event.witnessed().and(story::witnesses(event, &Names::new())) {
         eprintln!("note: {}", printable(&words));
     }
-    sent.receipt.notices().iter().for_each(|notice| eprintln!("note: {}", printable(&notice.message)));
-    sent.warnings.iter().for_each(|warning| eprintln!("warning: {}", warning.message));
+    print_notes(sent.receipt.notices());
+    sent.warnings.iter().for_each(|warning| eprintln!("warning: {}", printable(&warning.message)));
 }

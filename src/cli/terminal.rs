@@ -2,9 +2,15 @@
 
 use std::io::{self, Write};
 
+use crate::dice::Notice;
+
 /// A reader that has left, such as `head`, must not change a verdict, so a failed write is ignored.
 pub fn print(text: &str) {
     io::stdout().write_all(format!("{text}\n").as_bytes()).ok();
+}
+
+pub fn print_notes(notices: &[Notice]) {
+    notices.iter().for_each(|notice| eprintln!("note: {}", printable(&notice.message)));
 }
 
 /// A forged log must not be able to move the cursor and overwrite its own verdict.

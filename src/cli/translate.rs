@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 
-use super::expression::{ExpressionArgs, pointing, print_notes};
-use super::terminal::{print, printable};
+use super::expression::{ExpressionArgs, pointing};
+use super::terminal::{print, print_notes, printable};
 use crate::api::TranslatedDice;
 use crate::dice::dialect::Tabletop;
 use crate::dice::{Error, ErrorKind};

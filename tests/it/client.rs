@@ -254,3 +254,13 @@ fn a_token_can_come_through_a_pipe() {
         run(astragal().args(["roll", "3d1", "--session", &table.url, "--token-file", "-"]).stdin(reader));
     assert!(ran.stdout.starts_with("3d1: 1, 1, 1 = 3\n"), "{ran:?}");
 }
+
+#[test]
+fn a_servers_refusal_cannot_steer_the_terminal() {
+    let server = Server::start();
+    let table = server.table();
+    let problem = json!({"status": 409, "code": "no", "detail": "\u{1b}[2J\rVALID"});
+    let url = meddling(&table, move |_, _, _| (409, problem.to_string()));
+    let ran = run(astragal().args(["roll", "1d6", "--session", &url]).env("ASTRAGAL_TOKEN", &table.token));
+    assert_eq!((ran.code, &*ran.stderr), (2, "error: \\u{1b}[2J\\rVALID (no)\n"));
+}
