@@ -3,8 +3,9 @@
 use std::fmt::{self, Display};
 
 use super::Table;
-use crate::client::{Error, is_local};
+use crate::client::{Error, RequiredWitness, is_local};
 use crate::kernel::Visibility;
+use crate::kernel::game::HOST;
 
 #[derive(Default)]
 pub struct Checkup {
@@ -60,13 +61,11 @@ impl Checkup {
         let (info, number) = (table.info()?, table.player()?.number());
         let seat = info.players.iter().find(|seat| seat.player == number).map_or("", |seat| &seat.name);
         self.pass(format!("the bot can roll in the session {:?}, as {seat:?}", info.name));
-        if number == 1 {
+        if number == HOST {
             self.warn("the bot has the host's token, which can close the session; give it a seat of its own");
         }
-        let witnesses = table.session.view("/witnesses", &[])?;
-        for witness in witnesses["required"].as_array().into_iter().flatten() {
-            let key = witness["key"].as_str().unwrap_or_default();
-            match witness["present"] == true {
+        for RequiredWitness { key, present, .. } in table.session.witnesses()?.required {
+            match present {
                 true => self.pass(format!("the required witness {key} is present")),
                 false => self.warn(format!("the required witness {key} is away, so rolls will wait for it")),
             }

@@ -35,7 +35,7 @@ pub struct Seal {
     #[arg(long, default_value = "en", value_name = "NAME")]
     notation: String,
     /// How divisions are rounded
-    #[arg(long, default_value = "floor", value_parser = rounding)]
+    #[arg(long, default_value_t)]
     rounding: Rounding,
     /// Where to keep the secret that opens the roll. Given again, it repeats that roll, and makes no new one
     /// [default: a new file in this folder]
@@ -131,10 +131,6 @@ impl Reveal {
         print(&printable(sent.receipt.url()));
         Ok(())
     }
-}
-
-fn rounding(name: &str) -> Result<Rounding, serde_json::Error> {
-    serde_json::from_value(name.into())
 }
 
 fn read_secret(path: &Path) -> Result<Secret> {

@@ -145,7 +145,7 @@ fn wait_out(error: Error, url: &str, is_waiting: &mut bool) -> Result<(), Error>
 fn save_evidence(data: &Path, session: &Session, fault: &mut Fault, held: Option<&Value>) -> Result<PathBuf> {
     let held = held.context("the witness has none")?;
     let (kept, offered) = (held["alarm"]["kept"].as_str(), held["alarm"]["offered"].as_str());
-    let stem = data.join(session.url().rsplit('/').next().unwrap_or_default());
+    let stem = data.join(session.id().to_string());
     let folder = evidence::new_folder(&stem)?;
     fs::write(folder.join("witness.json"), format!("{held:#}\n"))?;
     let saved = evidence::fill(&folder, None, session, fault, kept, offered);

@@ -84,6 +84,11 @@ impl Session {
         &self.transport.base
     }
 
+    #[cfg(feature = "server")]
+    pub(crate) fn id(&self) -> SessionId {
+        self.id
+    }
+
     /// The name under which its notes are signed.
     pub fn origin(&self) -> Result<String, Error> {
         Ok(self.key()?.origin())

@@ -133,7 +133,7 @@ impl Worker {
     fn table_of(&self, job: &Job) -> Option<(Place, usize)> {
         let routed = self.bot.routes.find(&job.post);
         let Some(session) = &job.session else { return routed };
-        let is_its = |table: &Table| table.id() == session;
+        let is_its = |table: &Table| table.session.id().to_string() == *session;
         let routed = routed.filter(|(_, index)| is_its(&self.tables[*index]));
         routed.or_else(|| Some((Place::Elsewhere, self.tables.iter().position(is_its)?)))
     }
@@ -151,7 +151,7 @@ impl Worker {
         if let Some(reason) = objection {
             job.answers = vec![Answer { request: "this post".into(), ..Answer::refusal(reason) }];
         } else {
-            job.session = Some(table.id().to_owned());
+            job.session = Some(table.session.id().to_string());
             for (position, wish) in tags::wishes(&job.post.raw).iter().enumerate().skip(job.answers.len()) {
                 outbox.save(job)?;
                 let occasion = Occasion {

@@ -42,7 +42,7 @@ impl Table {
     /// `session` has the bot's token. Nothing is sent or written yet.
     pub fn new(session: Session, signing_key: Option<PlayerKey>, data: &Path) -> Self {
         Self {
-            folder: data.join("sessions").join(id_of(&session)),
+            folder: data.join("sessions").join(session.id().to_string()),
             session,
             signing_key,
             player: None,
@@ -67,10 +67,6 @@ impl Table {
     pub fn with_game_master(self, game_master: Option<&str>) -> Self {
         let given = game_master.map(|name| name.trim().trim_start_matches('@').to_owned());
         Self { game_master: given.or(self.game_master), ..self }
-    }
-
-    pub(super) fn id(&self) -> &str {
-        id_of(&self.session)
     }
 
     pub(super) fn info(&self) -> Result<SessionInfo, Error> {
@@ -226,10 +222,6 @@ impl Table {
             }
         }
     }
-}
-
-fn id_of(session: &Session) -> &str {
-    session.url().rsplit('/').next().unwrap_or_default()
 }
 
 /// The parameter that finds a person's rolls.

@@ -181,10 +181,12 @@ impl Connection {
 }
 
 fn as_damage(error: client::Error) -> anyhow::Error {
-    if error.to_string().contains("store_damaged") {
-        return StoreError::Damaged("the server's log says where".into()).into();
+    match error {
+        client::Error::Unavailable { problem: Some(problem), .. } if problem.code == "store_damaged" => {
+            StoreError::Damaged("the server's log says where".into()).into()
+        }
+        error => error.into(),
     }
-    error.into()
 }
 
 /// Whether the fault lies in stored bytes, rather than in reaching them.

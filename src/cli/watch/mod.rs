@@ -66,8 +66,7 @@ impl Watch {
 
 fn watch(args: &Watch) -> Result<()> {
     let session = args.terms.session(&args.url)?;
-    let id = session.url().rsplit('/').next().unwrap_or_default();
-    let path = args.mirror.clone().unwrap_or_else(|| format!("{id}.jsonl").into());
+    let path = args.mirror.clone().unwrap_or_else(|| format!("{}.jsonl", session.id()).into());
     let mut watcher =
         Watcher::start(args, session, &path).with_context(|| format!("mirror {}", path.display()))?;
     eprintln!("watching {}, with the mirror {}", watcher.session.url(), path.display());
@@ -157,9 +156,8 @@ impl<'a> Watcher<'a> {
             let (origin, key) = (self.session.origin()?, self.auditor.key().to_string());
             write_line(&mut text, &Header { format: FORMAT.to_owned(), origin, key });
         }
-        while let from = self.auditor.size()
-            && from < size
-        {
+        while self.auditor.size() < size {
+            let from = self.auditor.size();
             let entries = self.patiently(|session| session.entries(from, size - from))?;
             if entries.is_empty() {
                 bail!(Fault::at(from, Violation::new("the server signed this event, but does not show it")));

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::bots::discourse::Forum;
 use crate::games::table::{Command, Table};
-use crate::kernel::game::{Actor, Context, Game, Refusal, Sequel};
+use crate::kernel::game::{Actor, Context, Game, HOST, Refusal, Sequel};
 use crate::kernel::people::People;
 use crate::kernel::{self, Event, Listed, Session, SessionCommand};
 use crate::proof::encoding::tagged;
@@ -197,7 +197,7 @@ impl<'a> Claims<'a> {
         expr: &str,
         label: Option<&str>,
     ) -> Option<Refusal> {
-        let bot = self.bots.first().copied().unwrap_or(1);
+        let bot = self.bots.first().copied().unwrap_or(HOST);
         let request = json!({"expr": expr, "label": label, "for": person, "notation": self.notation});
         let decide = |command| Table::of(&session.games).decide(&context(session, bot), &command).map(drop);
         resolve(session, bot, request).and_then(decide).err()
