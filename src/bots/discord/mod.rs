@@ -40,8 +40,9 @@ const DEFERRED_MESSAGE: u8 = 5;
 const SUPPRESS_EMBEDS: u8 = 4;
 const ONLY_FOR_THE_CALLER: u8 = 64;
 
-/// Discord may block a caller that names itself in any other form.
-const USER_AGENT: &str = concat!("DiscordBot (https://docs.rs/astragal, ", env!("CARGO_PKG_VERSION"), ")");
+/// Discord may block a caller that does not begin with its client library's address and version, in this form.
+const USER_AGENT: &str =
+    concat!("DiscordBot (https://github.com/algesten/ureq, 3) Astragal/", env!("CARGO_PKG_VERSION"));
 /// Discord allows three seconds, the network's share included.
 const DEFER_AFTER: Duration = Duration::from_millis(1_500);
 const LARGEST_CLOCK_GAP_SECONDS: u64 = 300;

@@ -44,7 +44,8 @@ impl Discord {
 impl Service for Discord {
     fn answer(&mut self, call: Call) -> Response {
         let agent = call.headers["user-agent"].strip_prefix("DiscordBot (https://");
-        if !agent.is_some_and(|rest| rest.ends_with(concat!(", ", env!("CARGO_PKG_VERSION"), ")"))) {
+        if !agent.is_some_and(|rest| rest.split_once(')').is_some_and(|(library, _)| library.contains(", ")))
+        {
             return Response::Json(
                 403,
                 json!({"message": "Cloudflare is blocking your request", "code": 40333}),
