@@ -30,15 +30,6 @@ fn begin(players: &[&Table], turn_seconds: u32) {
     }
 }
 
-#[track_caller]
-fn assert_audits(server: &Server, table: &Table) {
-    let export = server.folder.path().join("export.jsonl");
-    fs::write(&export, table.get("/export").text).unwrap();
-    let audit = run(astragal().args(["audit", "--json"]).arg(export));
-    assert_eq!(audit.code, 0, "{audit:?}");
-    assert_eq!(serde_json::from_str::<Value>(&audit.stdout).unwrap()["state_hash"], table.state_hash());
-}
-
 #[test]
 fn a_book_loads_from_any_format_and_its_export_loads_again() {
     let server = Server::start();
@@ -59,7 +50,7 @@ fn a_book_loads_from_any_format_and_its_export_loads_again() {
         json!([{"line": 3, "spell": 2, "field": "lvl1", "message": "PA: 0 is outside 1 to 12"}])
     );
     assert_eq!(table.size(), size);
-    assert_audits(&server, &table);
+    table.assert_audits();
 }
 
 #[test]
@@ -97,7 +88,7 @@ fn a_player_who_knows_only_the_view_and_the_preview_beats_a_wolf() {
     assert_eq!(view["fight"]["result"], json!({"reason": "victory", "winner": 0}));
     assert_eq!(view["standings"], json!([{"player": 1, "name": "ana", "wins": 1, "losses": 0, "draws": 0}]));
     table.get("/arena/preview").refused(409, "no_fight");
-    assert_audits(&server, &table);
+    table.assert_audits();
 }
 
 #[test]
@@ -113,7 +104,7 @@ fn the_server_ends_a_turn_whose_time_is_up() {
     assert!(timeout["time"].as_u64().unwrap() >= began["time"].as_u64().unwrap() + 5000);
     ana.send(json!({"type": "end_turn", "fight": 1, "turn": 1})).refused(409, "stale_turn");
     ana.send(json!({"type": "cancel_fight"})).ok();
-    assert_audits(&server, &ana);
+    ana.assert_audits();
 }
 
 #[test]
@@ -130,7 +121,7 @@ fn a_player_removed_in_mid_turn_surrenders_and_the_turn_passes() {
         outcomes.as_array().unwrap().contains(&json!({"type": "died", "fighter": 2, "cause": "surrender"}))
     );
     assert!([1, 3].contains(&fight(&ana)["active"].as_u64().unwrap()));
-    assert_audits(&server, &ana);
+    ana.assert_audits();
 }
 
 /// <https://github.com/wesnoth/wesnoth/issues/8113>
@@ -154,7 +145,7 @@ fn an_old_fight_keeps_its_numbers_after_the_book_changes() {
         assert_eq!(fight["fighters"][1]["hp"], 336);
         assert_eq!(fight["fighters"][0]["spells"][0]["effects"][0]["value"], 50);
     }
-    assert_audits(&server, &ana);
+    ana.assert_audits();
 }
 
 fn check(name: &str, text: &str, flags: &[&str]) -> Ran {

@@ -248,18 +248,6 @@ fn a_replay_tells_the_story_or_gives_the_state() {
 }
 
 #[test]
-fn a_receipt_comes_as_a_tlog_proof_too() {
-    let server = Server::start();
-    let (table, _) = played(&server);
-    let receipt = table.get("/events/5").ok();
-    let text = |value: &Value| value.as_str().unwrap().to_owned();
-    let hashes: String = receipt["proof"].as_array().unwrap().iter().map(|hash| text(hash) + "\n").collect();
-    let (raw, checkpoint) = (text(&receipt["event"]["raw"]), text(&receipt["checkpoint"]));
-    let expected = format!("c2sp.org/tlog-proof@v1\nextra {raw}\nindex 5\n{hashes}\n{checkpoint}");
-    assert_eq!(table.get("/events/5?format=tlog-proof").text, expected);
-}
-
-#[test]
 fn a_receipt_verifies_in_a_forums_fence_and_rewritten_accents_are_named() {
     let server = Server::start();
     let receipt = server.table().send(json!({"type": "roll", "expr": "1d6", "label": "Épée"})).text;

@@ -2,19 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Feed, Server, Table, astragal, eventually, run};
+use crate::harness::{Feed, Server, Table, eventually};
 
 const FRAMES: &str = "/factory/frames?x1=-16&y1=-16&x2=16&y2=16";
-
-/// The export must replay, offline, to the state that the server holds.
-#[track_caller]
-fn check_audit(server: &Server, table: &Table) {
-    let export = server.folder.path().join("export.jsonl");
-    std::fs::write(&export, table.get("/export").text).unwrap();
-    let audit = run(astragal().args(["audit", "--json"]).arg(export));
-    assert_eq!(audit.code, 0, "{audit:?}");
-    assert_eq!(serde_json::from_str::<Value>(&audit.stdout).unwrap()["state_hash"], table.state_hash());
-}
 
 /// Gives the outcomes of the last.
 #[track_caller]
@@ -85,7 +75,7 @@ fn the_campaign_is_won_on_time_and_audits() {
     assert_eq!(outcomes[1], json!({"type": "campaign_completed", "tick": 36_410}));
     let view = view(&table);
     assert_eq!((&view["status"], &view["won_at"]), (&json!("won"), &json!(36_410)));
-    check_audit(&server, &table);
+    table.assert_audits();
 }
 
 #[test]
@@ -116,7 +106,7 @@ fn a_real_time_game_with_pauses_a_save_a_load_and_a_restart_audits() {
     watch_more_deliveries(&table);
     play(&table, [pause]);
     assert_eq!(view(&table), logged_view(&table));
-    check_audit(&server, &table);
+    table.assert_audits();
 }
 
 #[test]
@@ -141,7 +131,7 @@ fn players_see_the_same_belts_whenever_they_came() {
     for field in ["tick", "holders", "activity", "edits"] {
         assert!(!late[field].is_null() && early[field] == late[field], "{early}\n{late}");
     }
-    check_audit(&server, &ana);
+    ana.assert_audits();
 }
 
 #[test]

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::harness::files_below;
+
 /// The part of each game that is its face on the server, as the table names it.
 const GAME_SERVERS: &str = "games/*/server";
 
@@ -28,12 +30,6 @@ struct Source {
     text: String,
 }
 
-fn files(path: &Path) -> Vec<PathBuf> {
-    fs::read_dir(path).map_or(vec![path.into()], |entries| {
-        entries.flat_map(|entry| files(&entry.unwrap().path())).collect()
-    })
-}
-
 fn sources() -> Vec<Source> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let read = |file: PathBuf| {
@@ -53,7 +49,7 @@ fn sources() -> Vec<Source> {
             path,
         })
     };
-    files(&root).into_iter().filter_map(read).collect()
+    files_below(&root).into_iter().filter_map(read).collect()
 }
 
 /// Each listed game's folder, with the words that would name it.
@@ -160,7 +156,7 @@ fn no_module_knows_what_it_must_not() {
 #[test]
 fn in_the_browser_only_the_list_names_the_games() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/web");
-    let paths: Vec<_> = files(&root)
+    let paths: Vec<_> = files_below(&root)
         .iter()
         .map(|file| file.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/"))
         .collect();

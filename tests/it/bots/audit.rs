@@ -4,9 +4,9 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::forum::{RESTRICTED_CATEGORY, Scene, UNLISTED_TOPIC};
+use super::forum::{RESTRICTED_CATEGORY, Scene, UNLISTED_TOPIC, seed_of};
 use super::mock::Response;
-use super::{assert_has, rolls, seatless_command, sha256};
+use super::{assert_has, rolls, seatless_command};
 use crate::harness::{astragal, get, run};
 
 impl Scene {
@@ -30,11 +30,10 @@ impl Scene {
     /// With the bot's token, a roll for a new post as the bot would send it, but for `changes`.
     fn forge(&self, changes: Value) {
         let post = self.forum.state().add("mira", "[roll=Axe]1d20+5[/roll]", json!({}));
-        let [created, raw] = ["created_at", "raw"].map(|field| post[field].as_str().unwrap());
         let mut roll = json!({
             "type": "roll", "expr": "1d20+5", "label": "Axe", "for": "mira", "account": format!("127.0.0.1/{}", post["user_id"]),
             "source": format!("{}/p/{}", self.forum.url, post["id"]), "key": format!("discourse/127.0.0.1/{}/1", post["id"]),
-            "client_seed": sha256(&format!("astragal/discourse/v1\n{}\n{created}\n{raw}", post["id"])),
+            "client_seed": seed_of(&post),
         });
         let fields = roll.as_object_mut().unwrap();
         fields.extend(changes.as_object().cloned().unwrap());

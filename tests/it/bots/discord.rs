@@ -114,7 +114,14 @@ fn user_id(username: &str) -> String {
 }
 
 pub fn interaction(id: u64, username: &str, name: &str, options: Value) -> Value {
-    let option = |(name, value): (&String, &Value)| json!({"name": name, "type": if value.is_string() { 3 } else if value.is_number() { 4 } else { 5 }, "value": value});
+    let option = |(name, value): (&String, &Value)| {
+        let kind = match value {
+            Value::String(_) => 3,
+            Value::Number(_) => 4,
+            _ => 5,
+        };
+        json!({"name": name, "type": kind, "value": value})
+    };
     let options: Vec<_> = options.as_object().unwrap().iter().map(option).collect();
     json!({
         "type": 2, "id": id.to_string(), "application_id": APPLICATION, "token": "a-token", "version": 1,

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::forum::{RESTRICTED_CATEGORY, SECRET, Scene};
-use super::{assert_has, assert_opens_only_the_last_roll, link_to, outside_code, rolls, sha256};
+use super::forum::{RESTRICTED_CATEGORY, SECRET, Scene, seed_of};
+use super::{assert_has, assert_opens_only_the_last_roll, link_to, outside_code, rolls};
 use crate::harness::{astragal, eventually, get, must};
 
 #[test]
@@ -20,15 +20,10 @@ fn a_post_gets_one_reply_that_anyone_can_check() {
         &reply,
         &["**mira**", "Axe: `1d20+5`", "`3d6kh1!`", "`3d6!kh1: ", "\nNote: ", "No earlier roll"],
     );
-    let seed = sha256(&format!(
-        "astragal/discourse/v1\n{}\n{}\n{raw}",
-        post["id"],
-        post["created_at"].as_str().unwrap()
-    ));
     for roll in &rolled {
         let total = format!("**{}**", roll["roll"]["totals"][0]);
         assert_has(&reply, &[roll["roll"]["text"].as_str().unwrap(), &total, &link_to(&scene.seat, roll)]);
-        assert_eq!(roll["draw"]["client_seed"], seed);
+        assert_eq!(roll["draw"]["client_seed"], seed_of(&post));
         assert_eq!(roll["command"]["for"], "mira");
         assert_eq!(roll["command"]["source"], format!("{}/p/{}", scene.forum.url, post["id"]));
     }
@@ -52,9 +47,7 @@ fn a_post_from_the_rich_editor_rolls_and_a_slip_is_answered() {
     let rolled = rolls(&scene.seat);
     let canonical: Vec<_> = rolled.iter().map(|roll| &roll["command"]["canonical"]).collect();
     assert_eq!(canonical, ["1d20+5", "2d6*2", "2d6", "2d6*2"]);
-    let seed =
-        format!("astragal/discourse/v1\n{}\n{}\n{raw}", post["id"], post["created_at"].as_str().unwrap());
-    assert_eq!(rolled[0]["draw"]["client_seed"], sha256(&seed));
+    assert_eq!(rolled[0]["draw"]["client_seed"], seed_of(&post));
 
     assert_has(&scene.ask("mira", r"\[rol\]1d20\[/rol\]"), &["`[rol]`", "write it as `[roll]1d20+5[/roll]`"]);
     assert_eq!(rolls(&scene.seat).len(), 4);
@@ -216,9 +209,10 @@ fn a_post_that_only_discourse_edited_rolls_by_its_first_text() {
     };
     let post = edited("system");
     assert_has(&scene.reply_to(&post), &["`1d20` → **"]);
-    let seed =
-        format!("astragal/discourse/v1\n{}\n{}\n{raw}", post["id"], post["created_at"].as_str().unwrap());
-    assert_eq!(rolls(&scene.seat)[0]["draw"]["client_seed"], sha256(&seed));
+    assert_eq!(
+        rolls(&scene.seat)[0]["draw"]["client_seed"],
+        seed_of(&json!({"id": post["id"], "created_at": post["created_at"], "raw": raw}))
+    );
     assert_has(&scene.reply_to(&edited("mira")), &["only a first version rolls"]);
     scene.forum.state().hides_history = true;
     assert_has(&scene.reply_to(&edited("system")), &["`1d20` → **"]);

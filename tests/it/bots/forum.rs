@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use sha2::Sha256;
 
 use super::mock::{Call, Mock, Response, Service};
-use super::{Bot, bot_command};
+use super::{Bot, bot_command, sha256};
 use crate::harness::{Server, Table, eventually, request};
 
 pub const SECRET: &str = "a webhook's secret";
@@ -264,6 +264,12 @@ impl Service for Forum {
         };
         Response::Json(200, found)
     }
+}
+
+/// The client seed of a post's rolls, worked out as the manual says.
+pub fn seed_of(post: &Value) -> String {
+    let [created, raw] = ["created_at", "raw"].map(|field| post[field].as_str().unwrap());
+    sha256(&format!("astragal/discourse/v1\n{}\n{created}\n{raw}", post["id"]))
 }
 
 /// A server, a forum, and the bot between them.

@@ -1,16 +1,11 @@
 //! Both bots in a session that requires a witness.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::discord::{self, interaction};
-use super::forum::Scene;
+use super::forum::{Scene, seed_of};
 use super::{assert_has, rolls, sha256};
 use crate::harness::{WitnessProgram, astragal, eventually, get, must};
-
-fn has_seed_of(roll: &Value, post: &Value) -> bool {
-    let [created, raw] = ["created_at", "raw"].map(|field| post[field].as_str().unwrap());
-    roll["draw"]["client_seed"] == sha256(&format!("astragal/discourse/v1\n{}\n{created}\n{raw}", post["id"]))
-}
 
 #[test]
 fn a_forums_rolls_name_their_witness_and_wait_for_it() {
@@ -49,7 +44,8 @@ fn a_forums_rolls_name_their_witness_and_wait_for_it() {
     let rolled = rolls(&scene.seat);
     assert_has(told["raw"].as_str().unwrap(), &[&format!("**{}**", rolled[5]["roll"]["totals"][0])]);
     assert_eq!(
-        [(1, &first), (2, &first), (3, &second)].map(|(at, post)| has_seed_of(&rolled[at], post)),
+        [(1, &first), (2, &first), (3, &second)]
+            .map(|(at, post)| rolled[at]["draw"]["client_seed"] == seed_of(post)),
         [false, false, true]
     );
     must(astragal().args(["audit", &scene.seat.url, "--witness", &witness.key]));

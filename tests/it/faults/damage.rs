@@ -6,8 +6,8 @@ use std::path::Path;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use super::{files_below, server_of_format_1, wait_until_healed};
-use crate::harness::{Crowd, Server, Table, eventually, get};
+use super::{server_of_format_1, wait_until_healed};
+use crate::harness::{Crowd, Server, Table, eventually, files_below, get};
 use crate::operator::operate;
 
 /// A running server whose one session has events in both copies, and later ones in the journal.

@@ -24,14 +24,6 @@ fn has_turned(server: &Server) -> bool {
     fs::metadata(server.data().join("journal-b")).unwrap().len() > 0
 }
 
-fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let mut files: Vec<_> =
-        paths.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect();
-    files.sort();
-    files
-}
-
 #[track_caller]
 fn wait_until_healed(server: &Server) {
     eventually("damage is found and mended", || {

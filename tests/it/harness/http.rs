@@ -1,3 +1,5 @@
+//! Plain requests and event streams, with no client of ours between.
+
 use std::io::{BufRead, BufReader, Lines};
 use std::sync::LazyLock;
 

@@ -8,7 +8,7 @@ mod table;
 mod witness;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -58,6 +58,14 @@ pub fn must(command: &mut Command) -> String {
     let ran = run(command);
     assert!(ran.code == 0, "{command:?}: {ran:?}");
     ran.stdout
+}
+
+pub fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> =
+        paths.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect();
+    files.sort();
+    files
 }
 
 pub fn copy_folder(from: &Path, to: &Path) {

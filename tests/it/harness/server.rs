@@ -1,3 +1,5 @@
+//! `astragal serve`, running beside a test.
+
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;

@@ -1,6 +1,8 @@
+//! A seat in a session, and the requests that tests make from it.
+
 use serde_json::{Value, json};
 
-use super::{Feed, Reply, post, request};
+use super::{Feed, Reply, astragal, must, post, request};
 
 /// One player's seat in a session.
 #[derive(Debug, Clone)]
@@ -83,6 +85,15 @@ impl Table {
 
     pub fn state_hash(&self) -> Value {
         self.get("/state").ok()["state_hash"].clone()
+    }
+
+    /// The export must replay, offline, to the state that the server holds.
+    #[track_caller]
+    pub fn assert_audits(&self) {
+        let export = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&export, self.get("/export").text).unwrap();
+        let report = must(astragal().args(["audit", "--allow-restores", "--json"]).arg(export.path()));
+        assert_eq!(serde_json::from_str::<Value>(&report).unwrap()["state_hash"], self.state_hash());
     }
 
     /// The whole log, read page by page.

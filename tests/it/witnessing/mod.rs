@@ -6,7 +6,6 @@ mod program;
 pub mod recovery;
 mod waiting;
 
-use astragal::audit::Audit;
 use astragal::client::{Attendance, Session, Witness};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -80,10 +79,4 @@ fn assert_witnessed(receipt: &Value, by: &[&str], missed: &[&str]) {
         keys.sort_unstable();
         assert_eq!(keys_in(&receipt["witnessed"][list]), keys, "{list}, in {receipt}");
     }
-}
-
-#[track_caller]
-fn assert_audits(seat: &Table) {
-    let report = Audit::new().allow_restores(true).run(seat.get("/export").text.as_bytes()).unwrap();
-    assert_eq!(json!(report.state_hash), seat.state_hash());
 }

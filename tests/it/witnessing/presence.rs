@@ -4,7 +4,7 @@ use astragal::client::{Command, Error, Witness};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{Slow, assert_audits, assert_witnessed, require, roll, session_of};
+use super::{Slow, assert_witnessed, require, roll, session_of};
 use crate::harness::{Feed, Server, Table, WitnessProgram, eventually, keys_in, post};
 
 #[test]
@@ -22,7 +22,7 @@ fn friends_witness_each_other_and_a_roll_that_asks_for_none_is_as_ever() {
     let plain = ana.roll("1d20");
     assert_eq!((plain.get("witnessed"), ana.size()), (None, size + 1));
     assert_eq!(server.metric(r#"astragal_pledges_total{result="witnessed"}"#), 1.0);
-    assert_audits(&ana);
+    ana.assert_audits();
 }
 
 #[test]

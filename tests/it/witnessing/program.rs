@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use super::{assert_audits, assert_witnessed, require};
+use super::{assert_witnessed, require};
 use crate::harness::{Server, Table, WitnessProgram, astragal, eventually, must, run};
 
 fn as_player(seat: &Table, arguments: &[&str]) -> std::process::Command {
@@ -54,7 +54,7 @@ fn send_roll_and_seal_wait_for_an_absent_witness() {
     let total = String::from_utf8_lossy(&outputs[2].stdout).split_whitespace().last().unwrap().to_owned();
     let revealed = must(&mut as_player(&seats[2], &["reveal", secret]));
     assert!(revealed.contains(&format!("= {total}")), "the roller saw {total}, and the others {revealed}");
-    assert_audits(&host);
+    host.assert_audits();
 }
 
 #[test]

@@ -8,7 +8,7 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use super::{Slow, assert_audits, assert_witnessed, open_pledge, require, roll};
+use super::{Slow, assert_witnessed, open_pledge, require, roll};
 use crate::harness::{Crowd, Server, Table, WitnessProgram, copy_folder, eventually};
 use crate::operator::operate;
 
@@ -53,7 +53,7 @@ pub fn a_crash_at_each_step_loses_nothing(server: &mut Server) {
     assert_eq!(host.size(), pledge + 2);
     prompt.wait_until_present(&host);
     prompt.assert_runs();
-    assert_audits(&host);
+    host.assert_audits();
 }
 
 pub fn kills_under_load_leave_every_roll_witnessed(server: &mut Server) {
@@ -107,7 +107,7 @@ pub fn a_restore_settles_the_pledge_and_stops_a_witness_that_lost_events(
     require(&host, &[&keys[0]]);
     assert_witnessed(&host.roll("1d20"), &[&keys[0]], &[]);
     assert!(program.output().contains("restore"), "{}", program.output());
-    assert_audits(&host);
+    host.assert_audits();
 }
 
 /// Two nodes on one database.
@@ -130,7 +130,7 @@ pub fn another_node_finishes_a_pledge(first: &mut Server, second: &Server) {
     witness.come_to(&there);
     witness.answer_until("witnessed");
     assert_witnessed(&there.send_once("moved", roll()).ok(), &[&witness.key], &[]);
-    assert_audits(&there);
+    there.assert_audits();
 }
 
 #[test]
@@ -186,6 +186,6 @@ fn a_session_of_the_first_release_takes_witnesses() {
     for seat in &open {
         require(seat, &[&witness.key]);
         assert_witnessed(&seat.roll("4d6kh3"), &[&witness.key], &[]);
-        assert_audits(seat);
+        seat.assert_audits();
     }
 }

@@ -7,7 +7,7 @@ use std::thread;
 use astragal::client::Session;
 use serde_json::{Value, json};
 
-use super::{Slow, assert_audits, assert_witnessed, open_pledge, require, roll};
+use super::{Slow, assert_witnessed, open_pledge, require, roll};
 use crate::harness::{Server, Table, WitnessProgram, eventually};
 
 fn roll_with(witness: &str) -> Value {
@@ -43,7 +43,7 @@ fn rolls_that_wait_share_the_next_pledge_and_reads_go_on() {
     assert_eq!(receipts[0]["event"], receipts[1]["event"], "a retry gives the pledged command's event");
     let pledges = host.events().iter().filter(|event| event["command"]["type"] == "pledge").count();
     assert!(pledges < 21, "each roll had a pledge of its own");
-    assert_audits(host);
+    host.assert_audits();
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_silent_optional_witness_is_marked_told_and_left_out() {
     assert!(!ana.present().contains(&silent.key));
     silent.answer_until("missed");
     assert_eq!(server.metric(r#"astragal_pledges_total{result="missed"}"#), 1.0);
-    assert_audits(&ana);
+    ana.assert_audits();
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn a_silent_required_witness_stops_the_log_until_it_is_dropped() {
     witness.answer_until("missed");
     assert!(host.roll("1d20").get("witnessed").is_none());
     assert_eq!(server.metric("astragal_pledges_open"), 0.0);
-    assert_audits(&host);
+    host.assert_audits();
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn closing_the_session_settles_its_pledge() {
     let witness = Slow::required(&host);
     let receipt = stall(&host, || drop(host.send(json!({"type": "close_session"})).ok()));
     assert_witnessed(&receipt, &[], &[&witness.key]);
-    assert_audits(&host);
+    host.assert_audits();
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_turns_clock_waits_for_a_required_witness_and_the_servers_own_draws_have_it(
     assert_witnessed(&timed_out, &[&witness.key], &[]);
     witness.kill();
     eventually("it is away", || host.present().is_empty().then_some(()));
-    assert_audits(&host);
+    host.assert_audits();
 }
 
 /// The seat's session, through a proxy that calls it closed.
