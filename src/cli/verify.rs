@@ -56,7 +56,9 @@ fn check(args: &Verify, pinned: Option<VerifierKey>, receipt: &Receipt) -> Resul
     let warnings = receipt.warnings(&verified);
     if args.json {
         let (seq, origin, roll) = (verified.seq(), verified.origin(), verified.roll());
-        let facts = json!({"seq": seq, "origin": origin, "roll": roll, "witnessed": verified.witnessed(), "warnings": warnings});
+        let facts = json!({
+            "seq": seq, "origin": origin, "roll": roll, "witnessed": verified.witnessed(), "warnings": warnings,
+        });
         print_json(true, &facts, json!({"key": key.to_string(), "key_pinned": pinned.is_some()}));
         return Ok(());
     }

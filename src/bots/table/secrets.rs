@@ -78,7 +78,9 @@ impl Table {
         let Some((sealed, Secret { seed, canonical, rounding, label, .. })) = found.zip(secret) else {
             return Ok(Answer::refusal(format!("the bot holds no secret roll of event {seq}")));
         };
-        let body = json!({"type": "reveal", "seq": seq, "seed": seed, "expr": canonical, "rounding": rounding, "label": label});
+        let body = json!({
+            "type": "reveal", "seq": seq, "seed": seed, "expr": canonical, "rounding": rounding, "label": label,
+        });
         let sent = self.send(body, occasion)?;
         let answer = self.answer_to(&sent, occasion)?;
         let whose = format!("this is the secret roll of event {seq}, for {}", person_of(&sealed));

@@ -98,10 +98,13 @@ impl TableArgs {
     /// What is left after `--setup` on any service.
     fn last_steps(&self, saved: &Saved) -> impl Iterator<Item = String> + use<> {
         let host = saved.path("host.token");
+        let witness = "So that not even the server can choose a roll, have a player run `astragal witness`, \
+                       and require its key.";
         let steps = [
             self.gm.is_none().then(|| "For secret rolls, start the bot with --gm.".to_owned()),
-            Some("So that not even the server can choose a roll, have a player run `astragal witness`, and require its key.".to_owned()),
-            host.exists().then(|| format!("Move {} somewhere safe. The bot does not need it.", host.display())),
+            Some(witness.to_owned()),
+            host.exists()
+                .then(|| format!("Move {} somewhere safe. The bot does not need it.", host.display())),
         ];
         steps.into_iter().flatten()
     }
