@@ -215,6 +215,7 @@ test("with JavaScript off it shows the roll, its post, a preview and that person
     rolls.push(await roll(bot, `${count}d1`, { for: "mira", source: "https://forum.example/t/4?a=1&b=2" }));
     await roll(bot, `${count}0d1`, { for: "bo" });
   }
+  for (const [place, add] of [[2, 10], [2, 5], [6, -1]]) await bot.send({ type: "amend", seq: rolls[place].event.seq, add, note: "blessed" });
   await page.goto(rolls[4].url);
   assert.equal((await page.locator("h1").innerText()).trim(), "bot rolled 5d1 for mira");
   assert.deepEqual([await texts(page, ".results li"), await texts(page, ".face")], [["5"], ["1", "1", "1", "1", "1"]]);
@@ -223,6 +224,7 @@ test("with JavaScript off it shows the roll, its post, a preview and that person
   const around = [2, 3, 4, 40, 5, 50, 6, 7, 8];
   assert.deepEqual(await texts(page, ".neighbours code"), around.map((count) => `${count}d1 = ${count}`));
   assert.match(await page.locator(".neighbours li", { hasText: "40d1" }).innerText(), /for bo/);
+  assert.deepEqual(await texts(page, ".neighbours li:has(strong) :is(code, strong)"), ["3d1 = 3", "amended to 18", "7d1 = 7", "amended to 6"]);
   assert.match(await page.getByRole("status").textContent(), /Not checked/);
   assert.equal(await page.locator("html").getAttribute("data-verified"), null);
 });

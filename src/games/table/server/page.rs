@@ -1,11 +1,12 @@
 //! What the page of a roll or an amendment shows.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use askama::Template;
 
 use super::dice::{Set, amended_total, results_of};
-use super::rolls::{neighbours, origin_of, seem_one_person};
+use super::rolls::{last_amendments, neighbours, origin_of, seem_one_person};
 use crate::api::{Problem, one_line, shortened};
 use crate::dice::Rounding;
 use crate::games::table::{Command, Outcome, Table};
@@ -22,6 +23,8 @@ struct RollPage<'a> {
     command: &'a Command,
     caption: Caption<'a>,
     neighbours: Vec<Event>,
+    /// The latest amendment of each neighbour, by the neighbour's number.
+    amendments: BTreeMap<u64, Event>,
     /// The roll that says whom this event is for.
     origin: Cow<'a, Event>,
 }
@@ -33,8 +36,11 @@ pub fn parts(page: &EventPage, history: Option<&History>) -> Result<GameParts, P
         return Ok(GameParts::default());
     };
     let neighbours = history.map(|history| neighbours(history, page.event)).transpose()?.unwrap_or_default();
+    let amendments = history.map(|history| last_amendments(history, page.event, &neighbours));
+    let amendments = amendments.transpose()?.unwrap_or_default();
     let origin = history.map_or(Ok(Cow::Borrowed(page.event)), |history| origin_of(history, page.event))?;
-    let roll = RollPage { page, command, caption: command.caption().unwrap_or_default(), neighbours, origin };
+    let caption = command.caption().unwrap_or_default();
+    let roll = RollPage { page, command, caption, neighbours, amendments, origin };
     Ok(GameParts {
         title: roll.title(),
         headline: Some(roll.as_headline().to_string()),
@@ -124,6 +130,12 @@ impl RollPage<'_> {
             (Some(canonical), outputs) => format!("{canonical} = {}", story::list(outputs)),
         };
         (caption.label.map(one_line), shortened(&one_line(&result), MAX_SUMMARY_CHARS / 2))
+    }
+
+    /// What a neighbouring roll was amended to, if it was.
+    fn amendment(&self, event: &Event) -> Option<String> {
+        let total = amended_total(std::slice::from_ref(self.amendments.get(&event.seq)?));
+        Some(total.map_or_else(|| "amended".to_owned(), |total| format!("amended to {total}")))
     }
 
     /// An amendment's own token does not open the roll that it amends.

@@ -149,6 +149,25 @@ pub fn neighbours(history: &History, event: &Event) -> Result<Vec<Event>, Proble
     Ok(neighbours)
 }
 
+/// The latest amendment of each of `rolls` that has one, by the roll's number. It searches as far past `event` as
+/// that event's page does for its own.
+pub fn last_amendments(
+    history: &History,
+    event: &Event,
+    rolls: &[Event],
+) -> Result<BTreeMap<u64, Event>, Problem> {
+    let end = history.size.min(event.seq + 1 + History::MAX_SEARCHED);
+    let mut found = BTreeMap::new();
+    for stored in history.events(rolls.first().map_or(end, |first| first.seq)..end) {
+        let (later, _) = stored?;
+        match later.sequel() {
+            Some(Sequel::Amends(seq)) if rolls.iter().any(|roll| roll.seq == seq) => found.insert(seq, later),
+            _ => continue,
+        };
+    }
+    Ok(found)
+}
+
 /// As far as two rolls of one sender can tell by themselves.
 pub fn seem_one_person(one: &Caption, other: &Caption) -> bool {
     match one.account.zip(other.account) {
