@@ -2,6 +2,7 @@
 
 import { el } from "./dom.js";
 import { raiseToasts } from "./toast.js";
+import { messageOf } from "./words.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
@@ -51,7 +52,7 @@ export function openForm(title, fields, verb, submit) {
       await submit(Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)])));
       dialog.close();
     } catch (error) {
-      fault.textContent = error instanceof Error ? error.message : String(error);
+      fault.textContent = messageOf(error);
     }
     button.ariaBusy = null;
   };

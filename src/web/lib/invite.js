@@ -5,6 +5,7 @@ import { el, field, fill } from "./dom.js";
 import { SERVER } from "./server.js";
 import { copyText } from "./share.js";
 import { load, save } from "./storage.js";
+import { messageOf } from "./words.js";
 
 /** @import {Table} from "./table.js" */
 
@@ -93,7 +94,7 @@ async function openCode(table, label, link) {
     const { svg } = await table.post("qr", { link });
     fill(frame, el("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt: `The ${label.toLowerCase()} as a QR code` }));
   } catch (problem) {
-    fill(frame, el("p", { class: "fault", role: "alert" }, /** @type {Error} */ (problem).message));
+    fill(frame, el("p", { class: "fault", role: "alert" }, messageOf(problem)));
   }
 }
 

@@ -2,6 +2,7 @@
 
 import { tone } from "./audio.js";
 import { el } from "./dom.js";
+import { messageOf } from "./words.js";
 
 const MAX_SHOWN = 3;
 const OFFER_MS = 15_000;
@@ -72,6 +73,6 @@ function show(text, kind, milliseconds, button) {
  * @param {unknown} problem
  */
 export function showProblem(problem) {
-  toast(problem instanceof Error ? problem.message : String(problem), "bad");
+  toast(messageOf(problem), "bad");
   tone({ hertz: 196, glideTo: 131, seconds: 0.22, volume: 0.25 });
 }

@@ -1,9 +1,33 @@
-// The server and the WebAssembly core word their messages alike.
+// Wording that every screen shares.
 
 import { el } from "./dom.js";
 
+const AND = new Intl.ListFormat("en-GB");
+
 /**
- * Their messages start in lower case and have no full stop.
+ * As "Ana, Bo and Cy".
+ * @param {string[]} names
+ */
+export function listed(names) {
+  return AND.format(names);
+}
+
+/**
+ * As "1 spell" or "1,200 spells".
+ * @param {number} number
+ * @param {string} noun
+ */
+export function counted(number, noun, plural = `${noun}s`) {
+  return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+}
+
+/** @param {unknown} error Whatever was thrown. */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * The messages of the server and of the WebAssembly core start in lower case and have no full stop.
  * @param {string} text
  */
 export function sentence(text) {
@@ -29,7 +53,7 @@ export function nameAmong(players, player) {
 }
 
 /**
- * They put notation and the names of fields between backticks.
+ * The server and the core put notation and the names of fields between backticks.
  * @param {string} message
  */
 export function withCode(message) {

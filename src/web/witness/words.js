@@ -1,9 +1,9 @@
 // Who witnessed a draw, in words.
 
+import { listed } from "../lib/words.js";
+
 /** @typedef {{player: number, key: string}} Named A witness, and the seat that the server says it has. */
 /** @typedef {{by: Named[], missed: Named[], pledge: number, link: string}} Witnessed */
-
-const LIST = new Intl.ListFormat("en");
 
 /**
  * The witnesses whose shares count. The sender's own protects nobody else.
@@ -20,7 +20,7 @@ export function othersOf({ actor, witnessed }) {
  */
 export function witnessesOf(event, nameOf) {
   const [others, missed] = [othersOf(event), event.witnessed?.missed ?? []];
-  const names = (/** @type {Named[]} */ witnesses) => LIST.format(witnesses.map(nameOf));
+  const names = (/** @type {Named[]} */ witnesses) => listed(witnesses.map(nameOf));
   if (missed.length > 0) return { standing: "missed", text: `Missed by ${names(missed)}` };
   if (others.length > 0) return { standing: "witnessed", text: `Witnessed by ${names(others)}` };
   return { standing: "unwitnessed", text: "No witness" };

@@ -1,9 +1,10 @@
 // A fight's outcomes as sentences, for the combat log and for History.
 
 import { el } from "../../lib/dom.js";
+import { counted } from "../../lib/words.js";
 import { teamStyle } from "./parts.js";
 import { fighterOf, spellOf } from "./wire.js";
-import { STATUSES, count, nameOf, resultWords } from "./words.js";
+import { STATUSES, nameOf, resultWords } from "./words.js";
 
 /** @import {Child} from "../../lib/dom.js" */
 /** @import {Tagged} from "../../lib/table.js" */
@@ -46,7 +47,7 @@ function wordsOf(outcome, fight, before) {
     case "turn_began":
       return [`Round ${outcome.round} · `, who];
     case "moved":
-      return [who, ` walks ${count(outcome.path.length, "cell")}.`];
+      return [who, ` walks ${counted(outcome.path.length, "cell")}.`];
     case "cast":
       return [who, " casts ", el("b", {}, spell), outcome.critical ? el("em", {}, ". Critical!") : "."];
     case "damaged":

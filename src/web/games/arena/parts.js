@@ -1,9 +1,10 @@
 // Pieces that the menus and the fight both show.
 
 import { el, fill } from "../../lib/dom.js";
+import { counted } from "../../lib/words.js";
 import { icon, lookOf } from "./art/icons.js";
 import { HEALING } from "./wire.js";
-import { ELEMENTS, TEAMS, count, effectWords, signed } from "./words.js";
+import { ELEMENTS, TEAMS, effectWords, signed } from "./words.js";
 
 /** @import {Child} from "../../lib/dom.js" */
 /** @import {Card, Standing, Stats} from "./wire.js" */
@@ -71,7 +72,7 @@ export function spellCard(card) {
 function pattern(targets) {
   const [normal, critical = []] = targets.split(":").map((cells) => cells.split(";").map(Number));
   if ([...normal, ...critical].every((cell) => cell === 4)) return null;
-  const words = `Touches ${count(normal.length, "cell")}${critical.length > 0 ? `, or ${critical.length} on a critical` : ""}`;
+  const words = `Touches ${counted(normal.length, "cell")}${critical.length > 0 ? `, or ${critical.length} on a critical` : ""}`;
   const kindOf = (/** @type {number} */ cell) => (normal.includes(cell) ? "always" : critical.includes(cell) && "critical");
   const cells = Array.from({ length: 9 }, (_, cell) => el("i", { class: kindOf(cell) }));
   return el("span", { class: "pattern", role: "img", "aria-label": words, title: words }, cells);

@@ -1,8 +1,8 @@
 // The arena's refusals in a player's words.
 
 import { asTold } from "../../lib/refusals.js";
-import { sentence } from "../../lib/words.js";
-import { TEAMS, count } from "./words.js";
+import { counted, sentence } from "../../lib/words.js";
+import { TEAMS } from "./words.js";
 
 /** @import {Refusals} from "../../lib/refusals.js" */
 
@@ -24,7 +24,7 @@ function mapWords(problem) {
   const [, team, needed, found] = problem.match(/^team (\d) needs (\d+) start cells.* has (\d+)$/)?.map(Number) ?? [];
   const [, row] = problem.match(/^row (\d+) has/)?.map(Number) ?? [];
   if (TEAMS[team]) {
-    const lack = `${TEAMS[team].name} has ${count(needed, "fighter")}, and this map has room for ${found || "none"} of them.`;
+    const lack = `${TEAMS[team].name} has ${counted(needed, "fighter")}, and this map has room for ${found || "none"} of them.`;
     return `${lack} Choose another map, or write ${team} on more of its cells.`;
   }
   return row ? `Row ${row + 1} of the map is not as long as the first.` : `The map cannot be used: ${problem}.`;
@@ -55,7 +55,7 @@ export const refusals = {
   bad_cell: "That is a wall or a pit.",
   not_enough_ap: asTold,
   out_of_range: asTold,
-  on_cooldown: (_, detail) => `That spell is ready again in ${count(Number(detail.match(/\d+/) ?? 1), "turn")}.`,
+  on_cooldown: (_, detail) => `That spell is ready again in ${counted(Number(detail.match(/\d+/) ?? 1), "turn")}.`,
   no_line_of_sight: "A wall or a fighter blocks the line of sight.",
   cell_not_free: "That needs an empty floor cell.",
   summon_limit: "No more can be summoned: a fighter keeps at most 2 summons.",

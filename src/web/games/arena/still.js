@@ -1,10 +1,11 @@
 // The arena at one past moment.
 
 import { el, fill } from "../../lib/dom.js";
+import { counted } from "../../lib/words.js";
 import { Board } from "./board/board.js";
 import { turnOrder } from "./fight/order.js";
 import { fighterOf, hasBegun } from "./wire.js";
-import { count, nameOf, resultWords } from "./words.js";
+import { nameOf, resultWords } from "./words.js";
 
 /** @import {Fight, View} from "./wire.js" */
 
@@ -32,6 +33,6 @@ export function mountStill(root) {
 function stateOf(fight) {
   if (fight.result) return resultWords(fight.result);
   const active = fighterOf(fight, fight.active);
-  if (!active) return `The lobby is open, with ${count(fight.joined?.length ?? 0, "player")} seated.`;
+  if (!active) return `The lobby is open, with ${counted(fight.joined?.length ?? 0, "player")} seated.`;
   return `${nameOf(active)} is playing, with ${active.ap_left} AP and ${active.mp_left} MP.`;
 }

@@ -1,20 +1,20 @@
 // The arena's events in players' and spells' names: for History, the chat and an event's page.
 
 import { el } from "../../lib/dom.js";
+import { counted, listed } from "../../lib/words.js";
 import { Narrator } from "./narrator.js";
 import { fightAt } from "./past-fights.js";
 import { fighterOf, spellOf } from "./wire.js";
-import { TEAMS, count, nameOf, resultWords } from "./words.js";
+import { TEAMS, nameOf, resultWords } from "./words.js";
 
 /** @import {Reader, Telling} from "../../lib/game.js" */
 /** @import {LogEvent, Tagged} from "../../lib/table.js" */
 /** @import {Fight} from "./wire.js" */
 
-const list = new Intl.ListFormat("en");
 /** What these say needs no fight. @type {Record<string, (command: Tagged, outcome: Tagged) => string>} */
 const BETWEEN_FIGHTS = {
-  load_spellbook: (_, { spells }) => `loaded a spellbook of ${count(spells, "spell")}`,
-  edit_spellbook: (_, { spells }) => `added to the spellbook, which now has ${count(spells, "spell")}`,
+  load_spellbook: (_, { spells }) => `loaded a spellbook of ${counted(spells, "spell")}`,
+  edit_spellbook: (_, { spells }) => `added to the spellbook, which now has ${counted(spells, "spell")}`,
   start_fight: (_, { fight }) => `opened fight ${fight}`,
 };
 
@@ -51,14 +51,14 @@ function deedOf({ command, outcomes }, fight) {
     case "cancel_fight":
       return `called off fight ${fight.number}`;
     case "move":
-      return `walked ${count(first.path.length, "cell")}, to (${command.x}, ${command.y})`;
+      return `walked ${counted(first.path.length, "cell")}, to (${command.x}, ${command.y})`;
     case "cast_spell": {
       // A caster's own death passes the turn, and what follows is not the cast's.
       const passing = outcomes.findIndex(({ type }) => type === "turn_ended");
       const own = passing < 0 ? outcomes : outcomes.slice(0, passing);
       const touched = own.filter(({ type }) => ["damaged", "healed", "status_added", "resisted"].includes(type));
       const targets = [...new Set(touched.map(({ fighter }) => fighter))].map(named);
-      const aim = targets.length > 0 ? `on ${list.format(targets)}` : `at (${command.x}, ${command.y})`;
+      const aim = targets.length > 0 ? `on ${listed(targets)}` : `at (${command.x}, ${command.y})`;
       return `cast ${spellOf(fight, command.spell)?.name ?? "a spell"} ${aim}${first.critical ? ", a critical" : ""}`;
     }
     case "turn_timeout":
@@ -78,10 +78,10 @@ export async function moment({ seq, outcomes }, reader) {
   const ending = outcomes.find(({ type }) => type === "fight_ended");
   if (!ending) {
     const teams = [...new Set(fighters.map(({ team }) => team))].sort();
-    const sides = teams.map((team) => list.format(fighters.filter((fighter) => fighter.team === team).map(nameOf)));
+    const sides = teams.map((team) => listed(fighters.filter((fighter) => fighter.team === team).map(nameOf)));
     return `Fight ${fight.number} begins: ${sides.join(" against ")}.`;
   }
   const winners = fighters.filter(({ team, surrendered }) => team === ending.winner && !surrendered).map(nameOf);
   if (winners.length === 0) return `Fight ${fight.number} is over. ${resultWords({ reason: ending.reason, winner: ending.winner })}`;
-  return `${list.format(winners)} won fight ${fight.number}.`;
+  return `${listed(winners)} won fight ${fight.number}.`;
 }

@@ -1,5 +1,7 @@
 // The names and colours of the arena's things. Whatever has a colour has a name and a shape as well.
 
+import { counted } from "../../lib/words.js";
+
 /** @import {Effect, Fight, Fighter, Result} from "./wire.js" */
 
 export const TEAMS = [
@@ -25,9 +27,6 @@ export const STATUSES = {
   paralysis: { name: "paralysed", colour: "#d9b38c" },
   invulnerability: { name: "invulnerable", colour: "#9fdcff" },
 };
-
-/** @param {number} number @param {string} noun */
-export const count = (number, noun, plural = `${noun}s`) => `${number} ${number === 1 ? noun : plural}`;
 
 /** @param {number} number */
 export const signed = (number) => (number > 0 ? `+${number}` : String(number).replace("-", "−"));
@@ -60,7 +59,7 @@ export function effectWords({ effect, value, stat, turns }) {
     teleport: "Teleports the caster",
     summon: "Summons an ally",
   }[effect];
-  return (action ?? effect) + (turns ? ` for ${count(turns, "turn")}` : "");
+  return (action ?? effect) + (turns ? ` for ${counted(turns, "turn")}` : "");
 }
 
 /** @param {Result} result */
@@ -79,5 +78,5 @@ export function resultWords({ reason, winner }) {
 /** @param {Fight} fight */
 export function termsOf({ options: { level, points, turn_seconds, max_rounds } }) {
   const time = turn_seconds ? `${turn_seconds} s a turn` : "No time limit";
-  return [`Level ${level}`, time, `Up to ${count(max_rounds, "round")}`, ...(points ? [count(points, "point")] : [])];
+  return [`Level ${level}`, time, `Up to ${counted(max_rounds, "round")}`, ...(points ? [counted(points, "point")] : [])];
 }

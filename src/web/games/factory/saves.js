@@ -2,7 +2,8 @@
 
 import { confirm } from "../../lib/dialog.js";
 import { when } from "../../lib/time.js";
-import { counted, playTime, stageOf } from "./words.js";
+import { counted } from "../../lib/words.js";
+import { playTime, stageOf } from "./words.js";
 
 /** @import {Save, State} from "./model/wire.js" */
 /** @typedef {Save & {isEarlier?: boolean}} Listed */

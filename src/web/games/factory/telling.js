@@ -1,8 +1,9 @@
 // The factory's events in words: for History, for the chat, and for a player who is on another tab.
 
+import { counted } from "../../lib/words.js";
 import { HUB } from "./model/geometry.js";
 import { KINDS, LAST_CHAPTER, TRACKS, rewardOf } from "./model/kinds.js";
-import { counted, loadedName, playTime, stageOf } from "./words.js";
+import { loadedName, playTime, stageOf } from "./words.js";
 
 /** @import {Game, Watch} from "../../lib/game.js" */
 /** @import {LogEvent, Table, Tagged} from "../../lib/table.js" */

@@ -1,4 +1,4 @@
-// Times, counts and progress in words.
+// Times and progress in words.
 
 import { TICKS_PER_SECOND } from "./model/wire.js";
 
@@ -9,9 +9,6 @@ export function playTime(ticks) {
   const padded = (/** @type {number} */ number) => String(number).padStart(2, "0");
   return `${hours > 0 ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
 }
-
-/** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {{chapter: number | null, status: string}} progress */
 export function stageOf({ chapter, status }) {

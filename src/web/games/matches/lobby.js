@@ -3,8 +3,9 @@
 import { avatar } from "../../lib/avatar.js";
 import { el } from "../../lib/dom.js";
 import { openInvite } from "../../lib/invite.js";
+import { counted } from "../../lib/words.js";
 import { actionButton, badges } from "./parts.js";
-import { count, duration, playerRange } from "./words.js";
+import { duration, playerRange } from "./words.js";
 
 /** @import {Input} from "/assets/astragal/src/game.js" */
 /** @import {Matches} from "./screen.js" */
@@ -40,7 +41,7 @@ export function lobby(tab, match, options) {
     tab.isHost && sends("Call off", "cancel_match", "danger"),
   ];
   const settings = (Array.isArray(offer?.options) ? offer.options : []).map((input) => setting(input, options[input.name]));
-  const advice = missing > 0 ? `Waiting for ${count(missing, "more player")}.` : tab.isHost ? "Begin when everyone is seated." : "Waiting for the host to begin.";
+  const advice = missing > 0 ? `Waiting for ${counted(missing, "more player")}.` : tab.isHost ? "Begin when everyone is seated." : "Waiting for the host to begin.";
   return el(
     "section",
     { class: "felt stack match-lobby" },
@@ -57,7 +58,7 @@ export function lobby(tab, match, options) {
 function setting(input, value) {
   if (value === undefined || value === "" || value === false) return null;
   if (input.input === "checkbox") return input.label;
-  if (input.input === "lines") return `${input.label}: ${count(String(value).split("\n").filter((line) => line.trim()).length, "line")}`;
+  if (input.input === "lines") return `${input.label}: ${counted(String(value).split("\n").filter((line) => line.trim()).length, "line")}`;
   const choice = input.input === "choice" && input.choices.find((choice) => typeof choice === "object" && choice.value === value);
   return `${input.label}: ${choice && typeof choice === "object" ? choice.label : String(value).slice(0, 80)}`;
 }

@@ -1,5 +1,6 @@
 // A match in words.
 
+import { counted, listed } from "../../lib/words.js";
 import { isOwnTurn } from "./wire.js";
 
 /** @import {Match, Seated} from "./wire.js" */
@@ -14,22 +15,14 @@ const ENDINGS = {
   too_long: "The match reached the limit on its number of moves.",
 };
 
-const AND = new Intl.ListFormat("en-GB");
-
-/** @param {string[]} names */
-export const listed = (names) => AND.format(names);
-
-/** @param {number} number @param {string} noun */
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-
 /** @param {{min: number, max: number}} players */
-export const playerRange = ({ min, max }) => (min === max ? count(min, "player") : `${min} to ${max} players`);
+export const playerRange = ({ min, max }) => (min === max ? counted(min, "player") : `${min} to ${max} players`);
 
 /** @param {number} seconds */
 export function duration(seconds) {
-  if (seconds % 86_400 === 0) return count(seconds / 86_400, "day");
-  if (seconds % 3600 === 0) return count(seconds / 3600, "hour");
-  return seconds % 60 === 0 ? count(seconds / 60, "minute") : count(seconds, "second");
+  if (seconds % 86_400 === 0) return counted(seconds / 86_400, "day");
+  if (seconds % 3600 === 0) return counted(seconds / 3600, "hour");
+  return seconds % 60 === 0 ? counted(seconds / 60, "minute") : counted(seconds, "second");
 }
 
 /**

@@ -1,15 +1,12 @@
 // What a check found, in words and charts.
 
 import { el } from "../../lib/dom.js";
-import { sentence } from "../../lib/words.js";
+import { counted, sentence } from "../../lib/words.js";
 import { drawsLine, witnessesOfDraw, witnessesOfLog } from "./witnesses.js";
 
 /** @typedef {import("./worker.js").Outcome} Outcome */
 /** @typedef {import("/assets/astragal/src/index.js").Report} Report */
 /** @typedef {import("../../lib/dom.js").Child} Child */
-
-/** @type {(number: number, noun: string) => string} */
-const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /**
  * @param {Outcome} outcome

@@ -1,10 +1,11 @@
 // How a fight ended, over the board.
 
 import { el } from "../../../lib/dom.js";
+import { counted } from "../../../lib/words.js";
 import { portrait } from "../art/figures.js";
 import { actionButton, standingsTable } from "../parts.js";
 import { fightAgain } from "../setup/start.js";
-import { count, resultWords } from "../words.js";
+import { resultWords } from "../words.js";
 
 /** @import {Arena} from "../screen.js" */
 /** @import {Fight, Fighter, Result, Standing} from "../wire.js" */
@@ -30,7 +31,7 @@ export function ending(arena, fight, { verdict, result, standings }) {
     { class: "panel stack ending", "aria-label": "Result" },
     el("div", { class: "winners" }, winners.slice(0, 4).map(portrait)),
     el("h2", { class: verdict === "Defeat" && "lost" }, verdict),
-    el("p", {}, `${resultWords(result)} It took ${count(fight.round, "round")}.`),
+    el("p", {}, `${resultWords(result)} It took ${counted(fight.round, "round")}.`),
     el("div", { class: "row" }, buttons),
     standings.length > 0 && standingsTable(standings),
   );

@@ -1,11 +1,10 @@
 // What a spell would do, in words.
 
+import { listed } from "../../../lib/words.js";
 import { HEALING, fighterOf } from "../wire.js";
 import { STATUSES, effectWords, nameOf, spread } from "../words.js";
 
 /** @import {Card, Fight, Fighter, Forecast} from "../wire.js" */
-
-const list = new Intl.ListFormat("en");
 
 /** Before it is aimed. @param {Card} card */
 export function spellWords({ type, min, max, area, effects }) {
@@ -24,8 +23,8 @@ export function forecastWords(card, normal, critical, fight) {
     const resisting = status.effect === "paralysis" ? survivors.filter(resistsParalysis) : [];
     const bearers = survivors.filter((target) => !resisting.includes(target));
     return [
-      bearers.length > 0 && `${effectWords(status)} on ${list.format(bearers.map(nameOf))}`,
-      resisting.length > 0 && `${list.format(resisting.map(nameOf))} would resist paralysis`,
+      bearers.length > 0 && `${effectWords(status)} on ${listed(bearers.map(nameOf))}`,
+      resisting.length > 0 && `${listed(resisting.map(nameOf))} would resist paralysis`,
     ];
   });
   const sentences = [

@@ -1,10 +1,10 @@
 // A player's own fighter: its points, its spells, and the end of its turn.
 
 import { el } from "../../../lib/dom.js";
+import { counted } from "../../../lib/words.js";
 import { keys } from "../keys.js";
 import { portrait } from "../art/figures.js";
 import { gauge, healthBar, spellSign, teamStyle } from "../parts.js";
-import { count } from "../words.js";
 
 /** @import {Fighter, KnownSpell} from "../wire.js" */
 
@@ -56,7 +56,7 @@ export class Hotbar {
     spells.forEach(({ id, text, cooldown, error }, place) => {
       const { button, key, wait, about } = this.#slots[place];
       button.ariaPressed = String(id === chosen);
-      about.textContent = `${text}${cooldown > 0 ? `. Ready in ${count(cooldown, "turn")}` : ""}`;
+      about.textContent = `${text}${cooldown > 0 ? `. Ready in ${counted(cooldown, "turn")}` : ""}`;
       button.classList.toggle("spent", error !== null || cooldown > 0);
       key.textContent = keys.label(`spell_${place + 1}`);
       wait.textContent = cooldown > 0 ? String(cooldown) : "";

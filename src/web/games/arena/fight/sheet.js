@@ -1,11 +1,12 @@
 // Everything about one fighter or one spell, beside the board.
 
 import { el } from "../../../lib/dom.js";
+import { counted } from "../../../lib/words.js";
 import { portrait } from "../art/figures.js";
 import { icon } from "../art/icons.js";
 import { gauge, spellCard, spellSign, statLines, teamStyle } from "../parts.js";
 import { fighterOf, spellOf } from "../wire.js";
-import { count, effectWords, nameOf, teamName } from "../words.js";
+import { effectWords, nameOf, teamName } from "../words.js";
 
 /** @import {Card, Fight, Fighter} from "../wire.js" */
 
@@ -27,7 +28,7 @@ export function fighterSheet(fight, fighter) {
   return [
     el("div", { class: "sheet-head", style: teamStyle(fighter.team) }, portrait(fighter), title),
     statuses.length > 0 && el("ul", { class: "plain", "aria-label": "Statuses" }, statuses),
-    timeouts > 0 && el("small", { class: "fault" }, `Out of time ${count(timeouts, "turn")} in a row.`),
+    timeouts > 0 && el("small", { class: "fault" }, `Out of time ${counted(timeouts, "turn")} in a row.`),
     ...statLines(stats),
     el("span", { class: "chips" }, spells),
   ];

@@ -3,9 +3,10 @@
 import { el, fill } from "../../../lib/dom.js";
 import { load, save } from "../../../lib/storage.js";
 import { toast } from "../../../lib/toast.js";
+import { counted } from "../../../lib/words.js";
 import { portrait } from "../art/figures.js";
 import { gauge, refill, statLines } from "../parts.js";
-import { ELEMENTS, count } from "../words.js";
+import { ELEMENTS } from "../words.js";
 import { Book } from "./book.js";
 
 /** @import {Table} from "../../../lib/table.js" */
@@ -150,7 +151,7 @@ export class BuildPicker {
   #pointsPicker(budget) {
     const tally = el("p", { role: "status" });
     const left = () => budget - Object.values(this.#points).reduce((sum, points) => sum + points, 0);
-    const showTally = () => fill(tally, `${count(left(), "point")} left to spend.`);
+    const showTally = () => fill(tally, `${counted(left(), "point")} left to spend.`);
     const sliders = STATS.map(([stat, name, gain]) => {
       const value = this.#points[stat] ?? 0;
       const oninput = () => {

@@ -2,9 +2,10 @@
 
 import { el } from "../../../lib/dom.js";
 import { openInvite } from "../../../lib/invite.js";
+import { counted } from "../../../lib/words.js";
 import { portrait } from "../art/figures.js";
 import { actionButton, teamStyle } from "../parts.js";
-import { TEAMS, count, teamName, termsOf } from "../words.js";
+import { TEAMS, teamName, termsOf } from "../words.js";
 
 /** @import {Model} from "../art/figures.js" */
 /** @import {Arena} from "../screen.js" */
@@ -47,7 +48,7 @@ export function lobby(arena, { spellbook }, fight) {
     arena.isHost && fight.can_begin && sends("Begin now", "begin_fight", "primary"),
   ];
   const vacant = options.seats.reduce((sum, seats) => sum + seats) - joined.length;
-  const advice = `${canJoin ? "Choose your fighter below, then join a team. " : ""}Waiting for ${count(vacant, "more player")}.`;
+  const advice = `${canJoin ? "Choose your fighter below, then join a team. " : ""}Waiting for ${counted(vacant, "more player")}.`;
   const terms = el("div", { class: "row" }, termsOf(fight).map((term) => el("span", { class: "badge" }, term)));
   const gate = el(
     "section",

@@ -5,8 +5,8 @@ import { confirm, openDialog } from "../../../lib/dialog.js";
 import { choice, el, field, fill } from "../../../lib/dom.js";
 import { download } from "../../../lib/share.js";
 import { showProblem } from "../../../lib/toast.js";
+import { counted, messageOf } from "../../../lib/words.js";
 import { actionButton } from "../parts.js";
-import { count } from "../words.js";
 import { changesOf } from "./changes.js";
 
 /** @import {Tagged} from "../../../lib/table.js" */
@@ -31,7 +31,7 @@ export function spellbookPanel(arena, { spells, monsters = [], classes = [] }) {
     actionButton({ class: "small", "data-key": "download" }, "Download", () => save().catch(showProblem)),
     isHost && el("button", { class: "small", "data-key": "upload", onclick: () => openUpload(arena) }, "Upload…"),
   ];
-  const contents = `${count(spells, "spell")}, ${count(monsters.length, "monster")} and ${count(classes.length, "class", "classes")}.`;
+  const contents = `${counted(spells, "spell")}, ${counted(monsters.length, "monster")} and ${counted(classes.length, "class", "classes")}.`;
   const about = el("p", { class: "muted" }, contents, isHost && " Bring your own as a spreadsheet, an SQL dump or JSON.");
   return el("section", { class: "panel stack" }, el("h2", {}, "Spellbook"), about, el("div", { class: "row" }, buttons));
 }
@@ -96,7 +96,7 @@ async function load({ table, feed, build }, command) {
   const picker = build.adopt(arriving, had);
   const warnings = notices.map(({ message }) => el("li", {}, `Warning: ${message}`));
   return [
-    el("p", { class: "loaded" }, `✓ Loaded. The book now has ${count(event.outcomes[0].spells, "spell")}.`),
+    el("p", { class: "loaded" }, `✓ Loaded. The book now has ${counted(event.outcomes[0].spells, "spell")}.`),
     picker && el("p", {}, `Only the class ${picker} can take the new spells. Your fighter now has that class, with them in hand.`),
     notices.length > 0 && el("ul", { class: "plain rows", "aria-label": "Warnings" }, warnings),
   ];
@@ -105,7 +105,7 @@ async function load({ table, feed, build }, command) {
 /** @param {unknown} problem */
 function refused(problem) {
   if (!(problem instanceof Problem && problem.code === "bad_spellbook")) {
-    return [el("p", { class: "fault" }, problem instanceof Error ? problem.message : String(problem))];
+    return [el("p", { class: "fault" }, messageOf(problem))];
   }
   const { faults, fault_count, lines } = /** @type {{faults: Fault[], fault_count: number, lines: Record<number, string>}} */ (problem.facts);
   const items = faults.map(({ line, spell, field: column, message }) => {
@@ -115,7 +115,7 @@ function refused(problem) {
   });
   const listed = fault_count > faults.length ? ` These are the first ${faults.length}.` : "";
   return [
-    el("p", { class: "fault" }, `Nothing was loaded: the file has ${count(fault_count, "fault")}.${listed}`),
+    el("p", { class: "fault" }, `Nothing was loaded: the file has ${counted(fault_count, "fault")}.${listed}`),
     el("ul", { class: "plain rows", "aria-label": "Faults" }, items),
   ];
 }

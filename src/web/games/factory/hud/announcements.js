@@ -4,6 +4,7 @@ import { openDialog } from "../../../lib/dialog.js";
 import { el, fill } from "../../../lib/dom.js";
 import { load, save } from "../../../lib/storage.js";
 import { toast } from "../../../lib/toast.js";
+import { listed } from "../../../lib/words.js";
 import { KINDS, LAST_CHAPTER, TRACKS, kindUnlockedBy, rewardOf } from "../model/kinds.js";
 import { EFFECTS } from "../sound.js";
 import { loadedName, playTime } from "../words.js";
@@ -63,7 +64,7 @@ function openEnding({ table, feed }, tick) {
     { class: "factory-ending stack" },
     el("div", { class: "factory-showpiece" }, itemPicture(LAST_SHAPE)),
     el("h2", {}, "The factory is complete"),
-    el("p", { class: "muted" }, `Ten chapters, from one grey circle to this. Built by ${new Intl.ListFormat("en").format(builders)}.`),
+    el("p", { class: "muted" }, `Ten chapters, from one grey circle to this. Built by ${listed(builders)}.`),
     el(
       "div",
       { class: "factory-figures" },

@@ -1,9 +1,10 @@
 // The present chapter's goals, what it unlocks, and the goals that come next.
 
 import { el } from "../../../lib/dom.js";
+import { counted } from "../../../lib/words.js";
 import { describe, layersOf } from "../model/items.js";
 import { LAST_CHAPTER, rewardOf } from "../model/kinds.js";
-import { counted, stageOf } from "../words.js";
+import { stageOf } from "../words.js";
 import { live, liveText } from "./live.js";
 import { meter } from "./parts.js";
 import { shapeButton } from "./shape.js";

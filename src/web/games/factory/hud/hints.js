@@ -1,12 +1,12 @@
 // The strip over the toolbar. It names what is held, selected or pointed at, and offers what can be done with it.
 
 import { el } from "../../../lib/dom.js";
+import { counted } from "../../../lib/words.js";
 import { PROBLEMS } from "../draw/machine-art.js";
 import { keys } from "../keys.js";
 import { beside } from "../model/geometry.js";
 import { describe } from "../model/items.js";
 import { KINDS, NO_MERGING, portsOf } from "../model/kinds.js";
-import { counted } from "../words.js";
 import { live } from "./live.js";
 import { keyCap } from "./parts.js";
 

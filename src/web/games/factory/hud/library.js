@@ -5,8 +5,8 @@ import { el, field } from "../../../lib/dom.js";
 import { copyText } from "../../../lib/share.js";
 import { load, save } from "../../../lib/storage.js";
 import { toast } from "../../../lib/toast.js";
+import { counted } from "../../../lib/words.js";
 import { parseBlueprint } from "../model/blueprint.js";
-import { counted } from "../words.js";
 import { live } from "./live.js";
 import { layoutPicture } from "./parts.js";
 

@@ -2,8 +2,9 @@
 
 import { confirm } from "../../../lib/dialog.js";
 import { el } from "../../../lib/dom.js";
+import { counted } from "../../../lib/words.js";
 import { refill } from "../parts.js";
-import { count, withNames } from "../words.js";
+import { withNames } from "../words.js";
 import { fallback } from "./fallback.js";
 import { Inputs } from "./inputs.js";
 import { card, die } from "./pieces.js";
@@ -108,7 +109,7 @@ export class Drawing {
   #list({ list, numbered }) {
     const items = el(numbered ? "ol" : "ul");
     for (const item of list) items.append(el("li", {}, this.#words(item)));
-    return el("div", { class: "drawn-list", tabindex: 0, role: "group", "aria-label": count(list.length, "item") }, items);
+    return el("div", { class: "drawn-list", tabindex: 0, role: "group", "aria-label": counted(list.length, "item") }, items);
   }
 
   /** @param {Cards | Dice} pieces @param {string} path */
@@ -165,7 +166,7 @@ export class Drawing {
 /** A pile, of which only the last card shows. @param {unknown[]} cards */
 function stack(cards) {
   const top = cards.length > 0 ? card(cards.at(-1)) : { picture: el("span", { class: "playing-card gap" }), words: "" };
-  const words = count(cards.length, "card") + (cards.at(-1) ? `, with ${top.words} on top` : "");
+  const words = counted(cards.length, "card") + (cards.at(-1) ? `, with ${top.words} on top` : "");
   const look = `piece${cards.length > 1 ? " stacked" : ""}`;
   return el("span", { class: look, role: "img", "aria-label": words }, top.picture, el("b", { class: "tally" }, cards.length));
 }
