@@ -1,5 +1,6 @@
 // Modal dialogs. The browser's own element traps the focus, closes on Escape and gives the focus back.
 
+import { whileBusy } from "./controls.js";
 import { el } from "./dom.js";
 import { raiseToasts } from "./toast.js";
 import { messageOf } from "./words.js";
@@ -42,11 +43,7 @@ export function openDialog(title, content, { wide = false } = {}) {
 export function openForm(title, fields, verb, submit) {
   const fault = el("p", { class: "fault", role: "alert" });
   const button = el("button", { class: "primary" }, verb);
-  /** @param {SubmitEvent} event */
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    if (button.ariaBusy) return;
-    button.ariaBusy = "true";
+  const send = async () => {
     fault.textContent = "";
     try {
       await submit(Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)])));
@@ -54,7 +51,11 @@ export function openForm(title, fields, verb, submit) {
     } catch (error) {
       fault.textContent = messageOf(error);
     }
-    button.ariaBusy = null;
+  };
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    whileBusy(button, send);
   };
   const cancel = el("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
   const form = el("form", { class: "stack", onsubmit }, fields, fault, el("div", { class: "row end" }, cancel, button));

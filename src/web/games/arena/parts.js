@@ -1,42 +1,12 @@
 // Pieces that the menus and the fight both show.
 
-import { el, fill } from "../../lib/dom.js";
+import { el } from "../../lib/dom.js";
 import { counted } from "../../lib/words.js";
 import { icon, lookOf } from "./art/icons.js";
 import { HEALING } from "./wire.js";
 import { ELEMENTS, TEAMS, effectWords, signed } from "./words.js";
 
-/** @import {Child} from "../../lib/dom.js" */
 /** @import {Card, Standing, Stats} from "./wire.js" */
-
-/**
- * Rebuilds what is in `parent`, and gives the focus back: to the same control, or to one with the same `data-key`, or
- * else to the heading, so that a keyboard never has to start again from the top of the page.
- * @param {Element} parent @param {() => Child} build
- */
-export function refill(parent, build) {
-  const focused = document.activeElement;
-  const hadFocus = focused instanceof HTMLElement && parent.contains(focused);
-  fill(parent, build());
-  if (!hadFocus) return;
-  const twin = focused.isConnected ? focused : parent.querySelector(`[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`);
-  const heir = twin ?? parent.querySelector("h2[tabindex]");
-  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
-}
-
-/**
- * A button that ignores further clicks until `action` is done.
- * @param {Record<string, unknown>} attributes @param {Child} label @param {() => Promise<unknown>} action
- */
-export function actionButton(attributes, label, action) {
-  const onclick = async () => {
-    if (button.ariaBusy) return;
-    button.ariaBusy = "true";
-    await action().finally(() => (button.ariaBusy = null));
-  };
-  const button = el("button", { ...attributes, onclick }, label);
-  return button;
-}
 
 /** @param {number} team */
 export const teamStyle = (team) => ({ "--team": TEAMS[team].colour });

@@ -1,9 +1,9 @@
 // The arena's tab: the hall between fights, the lobby, and the fight.
 
+import { refill } from "../../lib/controls.js";
 import { el, fill } from "../../lib/dom.js";
 import { Feed } from "./feed.js";
 import { FightScreen } from "./fight/screen.js";
-import { refill } from "./parts.js";
 import { BuildPicker } from "./setup/build.js";
 import { hall } from "./setup/hall.js";
 import { lobby } from "./setup/lobby.js";

@@ -1,36 +1,14 @@
 // Pieces that several of a match's screens show.
 
-import { el, fill } from "../../lib/dom.js";
-
-/** @import {Child} from "../../lib/dom.js" */
-
-/**
- * Rebuilds what is in `parent`. The focus goes back to the control with the same `data-key`, or else stays in `parent`.
- * @param {HTMLElement} parent @param {() => Child} build
- */
-export function refill(parent, build) {
-  const focused = /** @type {HTMLInputElement} */ (document.activeElement);
-  const [hadFocus, start, end] = [parent.contains(focused), focused?.selectionStart, focused?.selectionEnd];
-  fill(parent, build());
-  if (!hadFocus) return;
-  /** @type {HTMLInputElement | null} */
-  const twin = parent.querySelector(`[data-key="${CSS.escape(focused.dataset.key ?? "")}"]:enabled`);
-  (focused.isConnected ? focused : (twin ?? parent)).focus({ preventScroll: true });
-  if (typeof start === "number" && typeof twin?.selectionStart === "number") twin.setSelectionRange(start, end);
-}
+import { busyButton } from "../../lib/controls.js";
+import { el } from "../../lib/dom.js";
 
 /**
  * A button that ignores further taps until `action` is done.
  * @param {string} label @param {() => unknown} action @param {string} [look]
  */
 export function actionButton(label, action, look) {
-  const button = el("button", { class: look, "data-key": label }, label);
-  button.addEventListener("click", () => {
-    if (button.ariaBusy) return;
-    button.ariaBusy = "true";
-    Promise.resolve(action()).finally(() => (button.ariaBusy = null));
-  });
-  return button;
+  return busyButton({ class: look, "data-key": label }, label, action);
 }
 
 /** @param {unknown} value @param {string} label */

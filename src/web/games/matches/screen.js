@@ -1,6 +1,7 @@
 // The tab of matches: the list of games, a lobby, a match, or its replay.
 
 import { tone } from "../../lib/audio.js";
+import { refill } from "../../lib/controls.js";
 import { confirm } from "../../lib/dialog.js";
 import { el, fill } from "../../lib/dom.js";
 import { showProblem } from "../../lib/toast.js";
@@ -9,7 +10,7 @@ import { Board } from "./board.js";
 import { Fairness } from "./fairness.js";
 import { followerOf } from "./follow.js";
 import { lobby } from "./lobby.js";
-import { actionButton, refill } from "./parts.js";
+import { actionButton } from "./parts.js";
 import { Replay } from "./replay.js";
 import { askToOpen, fetchOffers, shelf } from "./shelf.js";
 import { isOwnTurn } from "./wire.js";

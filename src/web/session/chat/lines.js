@@ -1,6 +1,7 @@
 // The chat's scrolling list. It follows new lines unless the player has scrolled back.
 
 import { colourOf } from "../../lib/avatar.js";
+import { whileBusy } from "../../lib/controls.js";
 import { el, fill } from "../../lib/dom.js";
 import { when } from "../../lib/time.js";
 import { offerUndo, showProblem } from "../../lib/toast.js";
@@ -40,11 +41,8 @@ export class Lines {
     this.#firstNew = seqs.length > 0 ? Math.min(...seqs) : undefined;
   }
 
-  async fetchEarlier() {
-    if (this.#earlier.ariaBusy) return;
-    this.#earlier.ariaBusy = "true";
-    await this.#talk.fetchEarlier().catch(showProblem);
-    this.#earlier.ariaBusy = null;
+  fetchEarlier() {
+    return whileBusy(this.#earlier, () => this.#talk.fetchEarlier().catch(showProblem));
   }
 
   /** @param {boolean} [toEnd] */

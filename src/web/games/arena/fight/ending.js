@@ -1,9 +1,10 @@
 // How a fight ended, over the board.
 
+import { busyButton } from "../../../lib/controls.js";
 import { el } from "../../../lib/dom.js";
 import { counted } from "../../../lib/words.js";
 import { portrait } from "../art/figures.js";
-import { actionButton, standingsTable } from "../parts.js";
+import { standingsTable } from "../parts.js";
 import { fightAgain } from "../setup/start.js";
 import { resultWords } from "../words.js";
 
@@ -24,7 +25,7 @@ export function ending(arena, fight, { verdict, result, standings }) {
   const again = () => fightAgain(arena, fight);
   const buttons = [
     el("button", { "data-key": "hall", onclick: () => arena.showMenu() }, "Back to the hall"),
-    arena.isHost && actionButton({ class: "primary", "data-key": "again" }, "Fight again", again),
+    arena.isHost && busyButton({ class: "primary", "data-key": "again" }, "Fight again", again),
   ];
   return el(
     "section",

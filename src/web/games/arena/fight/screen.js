@@ -1,10 +1,10 @@
 // One fight, for its players and for whoever watches.
 
+import { refill } from "../../../lib/controls.js";
 import { confirm, openDialog } from "../../../lib/dialog.js";
 import { el, fill } from "../../../lib/dom.js";
 import { onOptions } from "../../../lib/options.js";
 import { Board } from "../board/board.js";
-import { refill } from "../parts.js";
 import { play } from "../sound.js";
 import { fighterAt, fighterOf, fighterPlayedBy } from "../wire.js";
 import { nameOf, resultWords } from "../words.js";

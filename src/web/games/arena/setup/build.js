@@ -1,11 +1,12 @@
 // What a player will fight as: a class, spells if the class has none, and points. The browser remembers the first two.
 
+import { refill } from "../../../lib/controls.js";
 import { el, fill } from "../../../lib/dom.js";
 import { load, save } from "../../../lib/storage.js";
 import { toast } from "../../../lib/toast.js";
 import { counted } from "../../../lib/words.js";
 import { portrait } from "../art/figures.js";
-import { gauge, refill, statLines } from "../parts.js";
+import { gauge, statLines } from "../parts.js";
 import { ELEMENTS } from "../words.js";
 import { Book } from "./book.js";
 

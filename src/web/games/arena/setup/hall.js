@@ -1,8 +1,9 @@
 // Between fights: the kinds of fight to open, the player's fighter, the standings and the spellbook.
 
+import { busyButton } from "../../../lib/controls.js";
 import { el } from "../../../lib/dom.js";
 import { portrait } from "../art/figures.js";
-import { actionButton, standingsTable } from "../parts.js";
+import { standingsTable } from "../parts.js";
 import { HOST, hasBegun } from "../wire.js";
 import { resultWords } from "../words.js";
 import { spellbookPanel } from "./spellbook.js";
@@ -21,7 +22,7 @@ export function hall(arena, { spellbook, fight, standings }) {
   const wait = table.info.closed ? "This game is closed." : `${table.nameOf(HOST)} opens the fights. The next one will show here.`;
   const modes = usualFights(monsters).map(({ title, words, foes, plan }, place) => {
     const label = [lineUp(plan.seats, foes), el("strong", {}, title), el("span", {}, words)];
-    return actionButton({ class: place === 0 ? "mode first" : "mode", "data-key": title }, label, () => startFight(arena, plan));
+    return busyButton({ class: place === 0 ? "mode first" : "mode", "data-key": title }, label, () => startFight(arena, plan));
   });
   const gate = el(
     "section",

@@ -1,10 +1,11 @@
 // A fight that waits for its players.
 
+import { busyButton } from "../../../lib/controls.js";
 import { el } from "../../../lib/dom.js";
 import { openInvite } from "../../../lib/invite.js";
 import { counted } from "../../../lib/words.js";
 import { portrait } from "../art/figures.js";
-import { actionButton, teamStyle } from "../parts.js";
+import { teamStyle } from "../parts.js";
 import { TEAMS, teamName, termsOf } from "../words.js";
 
 /** @import {Model} from "../art/figures.js" */
@@ -35,12 +36,12 @@ export function lobby(arena, { spellbook }, fight) {
       { class: "team stack", style: teamStyle(team), "aria-label": `${TEAMS[team].name} team` },
       el("h3", { class: "team-sign" }, teamName(team)),
       el("ul", { class: "plain" }, members),
-      hasRoom && actionButton({ class: "primary", "data-key": `join ${team}` }, `Join ${TEAMS[team].name}`, join),
+      hasRoom && busyButton({ class: "primary", "data-key": `join ${team}` }, `Join ${TEAMS[team].name}`, join),
     );
   });
 
   /** @type {(label: string, type: string, look?: string) => HTMLElement} */
-  const sends = (label, type, look) => actionButton({ class: look, "data-key": type }, label, () => arena.feed.send({ type }));
+  const sends = (label, type, look) => busyButton({ class: look, "data-key": type }, label, () => arena.feed.send({ type }));
   const buttons = [
     arena.isHost && el("button", { "data-key": "invite", onclick: () => openInvite(arena.table, "arena") }, "Invite players"),
     isSeated && sends("Leave my seat", "surrender"),

@@ -1,12 +1,12 @@
 // The session's spellbook: reading it, downloading it, and loading another.
 
 import { Problem } from "../../../lib/api.js";
+import { busyButton } from "../../../lib/controls.js";
 import { confirm, openDialog } from "../../../lib/dialog.js";
 import { choice, el, field, fill } from "../../../lib/dom.js";
 import { download } from "../../../lib/share.js";
 import { showProblem } from "../../../lib/toast.js";
 import { counted, messageOf } from "../../../lib/words.js";
-import { actionButton } from "../parts.js";
 import { changesOf } from "./changes.js";
 
 /** @import {Tagged} from "../../../lib/table.js" */
@@ -28,7 +28,7 @@ export function spellbookPanel(arena, { spells, monsters = [], classes = [] }) {
   const save = async () => download("spellbook.json", new Blob([JSON.stringify(await table.get("arena/spellbook"), null, 2)]));
   const buttons = [
     el("button", { class: "small", "data-key": "read", onclick: read }, "Read"),
-    actionButton({ class: "small", "data-key": "download" }, "Download", () => save().catch(showProblem)),
+    busyButton({ class: "small", "data-key": "download" }, "Download", () => save().catch(showProblem)),
     isHost && el("button", { class: "small", "data-key": "upload", onclick: () => openUpload(arena) }, "Upload…"),
   ];
   const contents = `${counted(spells, "spell")}, ${counted(monsters.length, "monster")} and ${counted(classes.length, "class", "classes")}.`;
@@ -65,7 +65,7 @@ function openUpload(arena) {
     el("small", {}, "The smallest book is a CSV file of two lines: ", header, " and ", row),
     el("div", { class: "pairs" }, field("Format", format), field("Add it to", base)),
     el("label", { class: "check" }, skip, "Leave faulty spells out, and load the rest"),
-    el("div", { class: "row end" }, actionButton({ class: "primary" }, "Load", upload)),
+    el("div", { class: "row end" }, busyButton({ class: "primary" }, "Load", upload)),
     report,
   ];
   openWide("Upload a spellbook", fields);

@@ -1,9 +1,9 @@
 // Draws what a game's `screen` gives. That is plain data, so no game's code runs in the page, and its text stays text.
 
+import { refill } from "../../../lib/controls.js";
 import { confirm } from "../../../lib/dialog.js";
 import { el } from "../../../lib/dom.js";
 import { counted } from "../../../lib/words.js";
-import { refill } from "../parts.js";
 import { withNames } from "../words.js";
 import { fallback } from "./fallback.js";
 import { Inputs } from "./inputs.js";
