@@ -1,5 +1,6 @@
 // The player's preferences.
 
+import { Handlers } from "./handlers.js";
 import { load, save } from "./storage.js";
 
 const DEFAULTS = {
@@ -29,14 +30,13 @@ const DEFAULTS = {
  */
 export const options = { ...DEFAULTS, ...load("options", {}) };
 
-/** @type {Set<() => void>} */
-const watchers = new Set();
+const watchers = new Handlers();
 
 /** @param {Partial<typeof DEFAULTS>} changes */
 export function setOptions(changes) {
   Object.assign(options, changes);
   save("options", { ...load("options", {}), ...changes });
-  for (const watcher of watchers) watcher();
+  watchers.call();
 }
 
 /**
@@ -44,6 +44,5 @@ export function setOptions(changes) {
  * @param {() => void} watcher
  */
 export function onOptions(watcher) {
-  watchers.add(watcher);
-  return () => void watchers.delete(watcher);
+  return watchers.add(watcher);
 }

@@ -4,6 +4,7 @@ import { Command, PlayerKey } from "/assets/astragal/src/index.js";
 import { TabWitness } from "../witness/tab.js";
 import { Problem, call, open } from "./api.js";
 import { whileListening } from "./background.js";
+import { Handlers } from "./handlers.js";
 import { ownServer, throwAsProblem } from "./package.js";
 import { keepSeat, seats } from "./seats.js";
 import { load, save } from "./storage.js";
@@ -72,12 +73,11 @@ const ALSO = ["presence", "witnesses"];
 const ENDS_SECRETS = ["remove_player", "replace_invite", "replace_token"];
 
 export class Table {
-  /** @type {Set<(event: LogEvent) => void>} */
-  #eventHandlers = new Set();
-  /** @type {Set<() => void>} */
-  #changeHandlers = new Set();
-  /** @type {Set<(data: any, name: string) => void>} */
-  #messageHandlers = new Set();
+  /** @type {Handlers<[event: LogEvent]>} */
+  #eventHandlers = new Handlers();
+  #changeHandlers = new Handlers();
+  /** @type {Handlers<[data: any, name: string]>} */
+  #messageHandlers = new Handlers();
   /** @type {Record<number, string>} In a private game, the token of each event that was read, by its number. */
   #eventTokens = {};
   #player;
@@ -228,8 +228,7 @@ export class Table {
    * @param {(event: LogEvent) => void} handler
    */
   onEvent(handler) {
-    this.#eventHandlers.add(handler);
-    return () => void this.#eventHandlers.delete(handler);
+    return this.#eventHandlers.add(handler);
   }
 
   /**
@@ -238,10 +237,7 @@ export class Table {
    * @param {(data: any) => void} handler
    */
   onMessage(name, handler) {
-    /** @type {(data: any, name: string) => void} */
-    const filtered = (data, named) => void (named === name && handler(data));
-    this.#messageHandlers.add(filtered);
-    return () => void this.#messageHandlers.delete(filtered);
+    return this.#messageHandlers.add((data, named) => named === name && handler(data));
   }
 
   /**
@@ -249,8 +245,7 @@ export class Table {
    * @param {() => void} handler
    */
   onChange(handler) {
-    this.#changeHandlers.add(handler);
-    return () => void this.#changeHandlers.delete(handler);
+    return this.#changeHandlers.add(handler);
   }
 
   /**
@@ -280,7 +275,7 @@ export class Table {
   setConnection(connection) {
     if (this.connection === connection) return;
     this.connection = connection;
-    this.#changed();
+    this.#changeHandlers.call();
   }
 
   /**
@@ -305,7 +300,7 @@ export class Table {
     const describe = () => ({ token: this.token, params: { from: this.info.size, also: ALSO.join() || undefined } });
     this.#stopFeed = follow(this.#url("events"), describe, {
       message: (data, name, token) => {
-        if (name !== "message") return [...this.#messageHandlers].forEach((handler) => handler(data, name));
+        if (name !== "message") return this.#messageHandlers.call(data, name);
         if (token) this.#eventTokens[data.seq] = token;
         this.#receive(data);
       },
@@ -331,10 +326,6 @@ export class Table {
     return this.#player;
   }
 
-  #changed() {
-    for (const handler of [...this.#changeHandlers]) handler();
-  }
-
   /** @param {string} token */
   #takeToken(token) {
     this.token = token;
@@ -345,9 +336,9 @@ export class Table {
   /** @param {LogEvent} event */
   #receive(event) {
     this.info.size = event.seq + 1;
-    if (this.#updateRoster(event)) this.#changed();
+    if (this.#updateRoster(event)) this.#changeHandlers.call();
     if (this.me && ENDS_SECRETS.includes(event.command.type)) this.#rereadSecrets(this.me);
-    for (const handler of [...this.#eventHandlers]) handler(event);
+    this.#eventHandlers.call(event);
   }
 
   /**
@@ -359,7 +350,7 @@ export class Table {
     try {
       const { invite, read_token } = await this.get("me");
       Object.assign(me, { invite, read_token });
-      this.#changed();
+      this.#changeHandlers.call();
     } catch (problem) {
       if (problem instanceof Problem && !problem.isPassing && asked === this.token) this.setConnection("lost");
     }

@@ -1,5 +1,7 @@
 // Who is here now and where, and telling the others the same of this player.
 
+import { Handlers } from "../lib/handlers.js";
+
 /** @import {Table} from "../lib/table.js" */
 /** @typedef {{player: number, place: string | null, away: boolean}} Present */
 
@@ -17,8 +19,7 @@ class Presence {
   /** @type {Present[]} */
   players = [];
   spectators = 0;
-  /** @type {Set<() => void>} */
-  #handlers = new Set();
+  #handlers = new Handlers();
   /** @type {number | undefined} The server's name for the open feed. */
   #visit;
   #place = "";
@@ -52,14 +53,13 @@ class Presence {
    * @param {() => void} handler
    */
   onChange(handler) {
-    this.#handlers.add(handler);
-    return () => void this.#handlers.delete(handler);
+    return this.#handlers.add(handler);
   }
 
   /** @param {{players: Present[], spectators: number}} present */
   #take({ players, spectators }) {
     Object.assign(this, { players, spectators });
-    for (const handler of this.#handlers) handler();
+    this.#handlers.call();
   }
 
   /** One request is under way at most, so that an earlier place cannot overtake a later one. */

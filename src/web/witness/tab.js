@@ -2,6 +2,7 @@
 
 import { AlarmError, AstragalError, Witness } from "/assets/astragal/src/index.js";
 import { backOff } from "../lib/api.js";
+import { Handlers } from "../lib/handlers.js";
 import { keepSeat, seats } from "../lib/seats.js";
 import { Notices } from "./notices.js";
 
@@ -23,8 +24,7 @@ export class TabWitness {
   key;
   /** @type {string | undefined} Why it cannot witness, if it has tried. */
   obstacle;
-  /** @type {Set<() => void>} */
-  #handlers = new Set();
+  #handlers = new Handlers();
   #table;
   #player;
   #signal;
@@ -65,8 +65,7 @@ export class TabWitness {
 
   /** @param {() => void} handler */
   onChange(handler) {
-    this.#handlers.add(handler);
-    return () => void this.#handlers.delete(handler);
+    return this.#handlers.add(handler);
   }
 
   /** The feed has closed, and with it this tab's presence. */
@@ -155,7 +154,7 @@ export class TabWitness {
     this.#presentSince = this.isPresent ? Math.min(this.#presentSince, performance.now()) : Infinity;
     const hasCompany = this.presence.present.some((witness) => witness.player !== player?.number);
     if (player) player.witness = this.isPresent && hasCompany ? this.key : undefined;
-    for (const handler of [...this.#handlers]) handler();
+    this.#handlers.call();
   }
 
   /** @param {WitnessReport} report */

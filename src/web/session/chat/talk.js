@@ -1,6 +1,7 @@
 // What the chat holds: the players' messages, with the games' rolls and big moments between them.
 
 import { GAMES } from "../../games/index.js";
+import { Handlers } from "../../lib/handlers.js";
 import { load, save } from "../../lib/storage.js";
 import { momentOf } from "../telling.js";
 
@@ -46,8 +47,8 @@ class Talk {
   #hidings = new Map();
   /** @type {Map<number, boolean>} The same for silenced players. Both are newer than any page under way. */
   #silencings = new Map();
-  /** @type {Set<(arrived?: Line) => void>} */
-  #handlers = new Set();
+  /** @type {Handlers<[arrived?: Line]>} */
+  #handlers = new Handlers();
   /** @type {Source[]} The messages come first. */
   #sources;
   /** @type {number | null} The log's size when the page opened, until what came before is first asked for. */
@@ -97,8 +98,7 @@ class Talk {
    * @param {(arrived?: Line) => void} handler
    */
   onChange(handler) {
-    this.#handlers.add(handler);
-    return () => void this.#handlers.delete(handler);
+    return this.#handlers.add(handler);
   }
 
   async fetchEarlier() {
@@ -189,6 +189,6 @@ class Talk {
 
   /** @param {Line} [arrived] */
   #changed(arrived) {
-    for (const handler of this.#handlers) handler(arrived);
+    this.#handlers.call(arrived);
   }
 }
