@@ -1,23 +1,9 @@
-// Small drawing helpers, and the colours of the board. Art is drawn in tiles, with (0, 0) at its middle.
+// Small helpers for drawing on a canvas.
 
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 export const TURN = 2 * Math.PI;
 export const QUARTER = Math.PI / 2;
-
-export const INK = {
-  beyond: "#091110",
-  ground: "#183230",
-  grid: "#203e3b",
-  majorGrid: "#2c514c",
-  dark: "#10151f",
-  light: "#f4f6fb",
-  muted: "#b3c2c0",
-  gold: "#f5c451",
-  good: "#5fe0a0",
-  bad: "#ff5c6c",
-  select: "#6cc4ff",
-};
 
 /** @param {Pen} pen @param {string} colour @param {number} x @param {number} y @param {number} radius */
 export function disc(pen, colour, x, y, radius) {
@@ -80,7 +66,7 @@ const TYPE_PIXELS = 32;
  * @param {Pen} pen @param {string} text
  * @param {{x?: number, y?: number, size: number, colour?: string, backing?: string}} style
  */
-export function write(pen, text, { x, y, size, colour = INK.light, backing }) {
+export function write(pen, text, { x, y, size, colour = "#f4f6fb", backing }) {
   posed(pen, { x, y, scale: size / TYPE_PIXELS }, () => {
     pen.font = `700 ${TYPE_PIXELS}px system-ui, sans-serif`;
     pen.textAlign = "center";

@@ -3,8 +3,8 @@
 import { el } from "../../lib/dom.js";
 import { onOptions, options } from "../../lib/options.js";
 import { load, save } from "../../lib/storage.js";
+import { INK } from "./draw/ink.js";
 import { drawCompass, drawCursor, drawFrame, drawGhosts, drawInHand, drawPorts, drawTints, drawTrail } from "./draw/overlay.js";
-import { INK } from "../../lib/pen.js";
 import { Surface } from "./draw/surface.js";
 import { Feed } from "./feed.js";
 import { announcements } from "./hud/announcements.js";

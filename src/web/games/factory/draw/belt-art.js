@@ -1,7 +1,8 @@
 // Belts and tunnels, and the line that items follow along them.
 
 import { STEP, opposite } from "../model/geometry.js";
-import { INK, QUARTER, arrowhead, outline, posed, slab } from "../../../lib/pen.js";
+import { QUARTER, arrowhead, outline, posed, slab } from "../../../lib/pen.js";
+import { INK } from "./ink.js";
 
 /** @import {Direction, Point} from "../model/geometry.js" */
 /** @import {Pen} from "../../../lib/pen.js" */

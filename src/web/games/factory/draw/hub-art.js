@@ -1,8 +1,9 @@
 // The hub, which shows the chapter's goals on its face.
 
 import { rewardOf } from "../model/kinds.js";
+import { INK } from "./ink.js";
 import { drawItem } from "./item-art.js";
-import { INK, QUARTER, arrowhead, disc, outline, posed, slab, write } from "../../../lib/pen.js";
+import { QUARTER, arrowhead, disc, outline, posed, slab, write } from "../../../lib/pen.js";
 
 /** @import {Goal, State} from "../model/wire.js" */
 /** @import {Pen} from "../../../lib/pen.js" */

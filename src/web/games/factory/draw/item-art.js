@@ -1,7 +1,8 @@
 // Shapes and dyes, drawn with a radius of 1.
 
 import { isDye, layersOf } from "../model/items.js";
-import { INK, QUARTER, outline, posed, write } from "../../../lib/pen.js";
+import { QUARTER, outline, posed, write } from "../../../lib/pen.js";
+import { INK } from "./ink.js";
 
 /** @import {Pen} from "../../../lib/pen.js" */
 

@@ -4,8 +4,9 @@ import { STEP, boundsOf, quartersOf } from "../model/geometry.js";
 import { COAL } from "../model/items.js";
 import { KINDS, NO_MERGING, carries, portsOf, tilesOf } from "../model/kinds.js";
 import { BELT, drawBelt, drawHood } from "./belt-art.js";
+import { INK } from "./ink.js";
 import { drawItem } from "./item-art.js";
-import { INK, QUARTER, TURN, arrowhead, disc, outline, posed, slab, write } from "../../../lib/pen.js";
+import { QUARTER, TURN, arrowhead, disc, outline, posed, slab, write } from "../../../lib/pen.js";
 
 /** @import {Kind, Placement, Port, Role} from "../model/kinds.js" */
 /** @import {Pen} from "../../../lib/pen.js" */

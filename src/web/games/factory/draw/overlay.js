@@ -3,8 +3,9 @@
 import { STEP, beside, boundsOf, overlaps, quartersOf } from "../model/geometry.js";
 import { KINDS, portsOf, tilesOf } from "../model/kinds.js";
 import { TUNNEL_REACH } from "../model/path.js";
+import { INK } from "./ink.js";
 import { drawMachine } from "./machine-art.js";
-import { INK, QUARTER, arrowhead, disc, outline, posed, slab, write } from "../../../lib/pen.js";
+import { QUARTER, arrowhead, disc, outline, posed, slab, write } from "../../../lib/pen.js";
 import { boxOf } from "./scene.js";
 
 /** @import {Point, Rect} from "../model/geometry.js" */

@@ -5,9 +5,10 @@ import { COAL, describe } from "../model/items.js";
 import { carries } from "../model/kinds.js";
 import { drawBelt, pointAlong, traceBelt } from "./belt-art.js";
 import { drawHub } from "./hub-art.js";
+import { INK } from "./ink.js";
 import { drawItem, tintOf } from "./item-art.js";
 import { BODY_COLOURS, PROBLEMS, drawBody, drawEmblem, drawProblem } from "./machine-art.js";
-import { INK, outline, penOf, posed, shadowed, slab, write } from "../../../lib/pen.js";
+import { outline, penOf, posed, shadowed, slab, write } from "../../../lib/pen.js";
 import { Sprites } from "./sprites.js";
 
 /** @import {Rect} from "../model/geometry.js" */
