@@ -9,3 +9,11 @@ export function when(milliseconds) {
   const today = date.toDateString() === new Date().toDateString();
   return date.toLocaleString(undefined, { timeStyle: "short", dateStyle: today ? undefined : "medium" });
 }
+
+/**
+ * As "2026-03-01 18:30:00 UTC", which is how the server writes it.
+ * @param {number} milliseconds Unix time. A log may claim any.
+ */
+export function inUtc(milliseconds) {
+  return new Date(milliseconds).toJSON()?.replace(/T(.*)\..*/, " $1 UTC") ?? "an impossible time";
+}

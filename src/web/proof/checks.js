@@ -85,10 +85,14 @@ export class Inspection {
   #notePromise(drawn) {
     this.#note("The server's promise", "The server signed a promise that fixed its secret for this draw.");
     this.#note("The server's secret", "The secret that it used is the very one that it promised.");
-    const { limit, fault } = (this.witnesses = judgeWitnesses(drawn, seats()[this.#session.id]?.witnessKey));
-    const shares = "Each share is the only one that its witness could give, and came after the command was fixed.";
-    if (drawn.witnessed || fault) this.#note("The witnesses", drawn.witnessed?.by.length ? shares : "No share is in the draw.", fault);
-    if (!drawn.witnessed?.by.length) {
+    this.witnesses = judgeWitnesses(drawn, seats()[this.#session.id]?.witnessKey);
+    const { limit, fault } = this.witnesses;
+    const hasShares = Boolean(drawn.witnessed?.by.length);
+    const meaning = hasShares
+      ? "Each share is the only one that its witness could give, and came after the command was fixed."
+      : "No share is in the draw.";
+    if (drawn.witnessed || fault) this.#note("The witnesses", meaning, fault);
+    if (!hasShares) {
       this.limits.push("That the promise was made before the draw. The player's own copy shows that, and so does an audit of the whole log.");
     }
     if (limit) this.limits.push(limit);
@@ -102,15 +106,23 @@ export class Inspection {
     const { seq, seed, canonical, rounding, label, nonce, link } = command;
     const sealed = (await this.#verify(seq, "The seal"))?.event;
     if (!sealed) return;
-    const seal = await sealOf({ session: this.#session.url, player: actor, seq, seed, canonical, rounding, label: label ?? "" });
-    const opens = sealed.actor === actor && sealed.command.seal === seal && sealed.draw?.nonce === nonce && (sealed.witnessed ?? sealed.draw)?.link === link;
-    this.#note("The seal", `This is exactly the roll that was sealed in event ${seq}.`, !opens && "This is not the roll that was sealed.");
+    const secret = { session: this.#session.url, player: actor, seq, seed, canonical, rounding, label: label ?? "" };
+    const opens =
+      sealed.actor === actor &&
+      sealed.command.seal === (await sealOf(secret)) &&
+      sealed.draw?.nonce === nonce &&
+      (sealed.witnessed ?? sealed.draw)?.link === link;
+    const fault = !opens && "This is not the roll that was sealed.";
+    this.#note("The seal", `This is exactly the roll that was sealed in event ${seq}.`, fault);
     if (opens) this.#notePromise(sealed);
   }
 
   /** @param {Verified} verified */
   async #checkChance({ event: { command, outcomes, draw }, roll: rolled, roll_seed }) {
-    if (command.type === "roll_sealed") return void this.limits.push("What was rolled. Only the player knows, until the roll is revealed.");
+    if (command.type === "roll_sealed") {
+      this.limits.push("What was rolled. Only the player knows, until the roll is revealed.");
+      return;
+    }
     // The core warns only of a roll that has a result.
     if (draw?.client_seed === "" && !rolled) this.warnings.push("it had no client seed, so the server could have chosen the result");
     if (command.type === "roll" || command.type === "reveal") {
@@ -132,7 +144,8 @@ export class Inspection {
     // The first die stands in for the draw of the spell's power.
     const { faces } = await roll("1d1, 1d100", { seed });
     const meaning = "Drawn again here, from that secret and the player's seed, it is the same.";
-    this.#note("The draw for a critical hit", meaning, faces[1] - 1 !== luck && "The secret and the seed give another draw.");
+    const fault = faces[1] - 1 !== luck && "The secret and the seed give another draw.";
+    this.#note("The draw for a critical hit", meaning, fault);
     this.limits.push("The draw for the spell's power, whose range is in the spellbook and not in this event.");
   }
 }

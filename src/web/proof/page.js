@@ -42,10 +42,14 @@ async function inspect() {
   if (failed) return conclude(verdict, "false", `Do not trust this ${subject}`, failed.detail);
   // The server's own account has been checked too, so it can stay if this fails.
   await retell(inspection).catch(() => {});
-  const summary = `Your browser has just made ${findings.length} checks, and all passed.`;
-  const { standing, summary: witnesses = [] } = inspection.witnesses ?? {};
-  const headline = `This ${subject} checks out${standing === "missed" ? ", but a witness missed it" : ""}`;
-  conclude(verdict, "true", headline, [summary, witnesses, ...warnings.map((warning) => sentence(`but ${warning}`))].flat().join(" "));
+  const { witnesses } = inspection;
+  const headline = `This ${subject} checks out${witnesses?.standing === "missed" ? ", but a witness missed it" : ""}`;
+  const sentences = [
+    `Your browser has just made ${findings.length} checks, and all passed.`,
+    witnesses?.summary,
+    ...warnings.map((warning) => sentence(`but ${warning}`)),
+  ];
+  conclude(verdict, "true", headline, sentences.filter(Boolean).join(" "));
 }
 
 fill(verdict, "Checking…");

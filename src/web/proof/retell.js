@@ -11,8 +11,11 @@ export async function retell(inspection) {
   const heading = document.querySelector(".tray h1");
   const { event, roll } = inspection.verified ?? {};
   if (!event || !heading || !gameOf(event)) return;
-  const seqs = Array.from(document.querySelectorAll("[data-sequel]"), (link) => Number(link.getAttribute("data-sequel")));
-  const [sequels, { reader, knowsNames }] = await Promise.all([Promise.all(seqs.map((seq) => inspection.other(seq))), readerFor(event.actor)]);
+  const seqs = Array.from(document.querySelectorAll("[data-sequel]"), (link) => link.getAttribute("data-sequel"));
+  const [{ reader, knowsNames }, ...sequels] = await Promise.all([
+    readerFor(event.actor),
+    ...seqs.map((seq) => inspection.other(Number(seq))),
+  ]);
   const whole = { ...event, roll, sequels: sequels.filter(({ command }) => command.seq === event.seq) };
   const { text, view } = await tell(whole, reader);
   const shown = await view?.();

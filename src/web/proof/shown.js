@@ -1,5 +1,7 @@
 // Compares what the page says with what its receipt proves.
 
+import { inUtc } from "../lib/time.js";
+
 /** @typedef {import("./checks.js").Verified} Verified */
 /** @typedef {import("/assets/astragal/types/schemas.js").Roll} Roll */
 
@@ -8,9 +10,10 @@
  * @returns {string | undefined} The first thing that the page has wrong.
  */
 export function misshown({ event, roll }) {
+  const list = (/** @type {string[]} */ texts) => texts.join("; ") || "none";
   for (const [name, fact] of Object.entries(factsOf(event, roll))) {
-    const [signed, shown] = [[fact ?? []].flat().map(visible), textsOf(`[data-shows="${name}"]`)];
-    const list = (/** @type {string[]} */ texts) => texts.join("; ") || "none";
+    const signed = asTexts(fact);
+    const shown = textsOf(`[data-shows="${name}"]`);
     if (!same(signed, shown)) return `The ${name} on this page is ${list(shown)}, but the signed one is ${list(signed)}.`;
   }
   const post = document.querySelector('a[data-shows="post"]');
@@ -26,12 +29,13 @@ export function misshown({ event, roll }) {
 function factsOf({ seq, time, actor, draw, command, outcomes: [outcome] }, roll) {
   /** @type {(output: unknown, index: number) => boolean} */
   const stands = (_, index) => !roll?.merges?.some(([merged]) => merged === index + 1);
-  const none = /** @type {Record<string, any>} */ ({});
-  const [asked, result] = ["roll", "roll_sealed", "reveal", "amend"].includes(command.type) ? [command, outcome ?? none] : [none, none];
+  const isAboutRoll = ["roll", "roll_sealed", "reveal", "amend"].includes(command.type);
+  /** @type {Record<string, any>[]} */
+  const [asked = {}, result = {}] = isAboutRoll ? [command, outcome] : [];
   return {
     "event number": seq,
     "player number": actor,
-    time: new Date(time).toISOString().replace(/T(.*)\..*/, " $1 UTC"),
+    time: inUtc(time),
     "draw number": draw?.nonce,
     seed: draw?.client_seed || undefined,
     secret: draw?.link,
@@ -63,8 +67,8 @@ function showsDice(roll) {
  * @param {Roll["dice"][number]} die
  */
 function showsDie(shown, die) {
-  const faces = [die.label ?? (die.rolls?.length ? die.rolls : (die.natural ?? die.value ?? []))].flat().map(visible);
-  const worth = [die.value ?? []].flat().map(visible).filter((value) => !same(faces, [value]));
+  const faces = asTexts(die.label ?? (die.rolls?.length ? die.rolls : (die.natural ?? die.value)));
+  const worth = asTexts(die.value).filter((value) => !same(faces, [value]));
   const kinds = die.custom ? [die.custom] : die.sides ? [`d${die.sides}`, `${die.sides} sides`, "Fate die"] : ["value"];
   const marks = {
     "used again": die.taken_again,
@@ -82,6 +86,11 @@ function showsDie(shown, die) {
     kinds.includes(textsOf(".kind", shown)[0]) &&
     shown.classList.contains("spent") === Boolean(die.rerolled || die.dropped)
   );
+}
+
+/** @param {unknown} fact One value, a list of them, or nothing. */
+function asTexts(fact) {
+  return [fact ?? []].flat().map(visible);
 }
 
 /**

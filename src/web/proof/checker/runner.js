@@ -4,7 +4,7 @@
 /** @typedef {import("./worker.js").Outcome} Outcome */
 
 export class Runner {
-  #script = URL.createObjectURL(new Blob([document.getElementById("worker")?.textContent ?? ""], { type: "text/javascript" }));
+  #script = URL.createObjectURL(new Blob([embedded("worker")], { type: "text/javascript" }));
   /** @type {Worker | undefined} */
   #worker;
   #isBusy = false;
@@ -26,7 +26,8 @@ export class Runner {
     };
     worker.onerror = ({ message }) => {
       this.stop();
-      onOutcome({ kind: job.kind, story: [], obstacle: `the checker stopped: ${message ?? "this browser cannot run it"}` });
+      const obstacle = `the checker stopped: ${message ?? "this browser cannot run it"}`;
+      onOutcome({ kind: job.kind, story: [], obstacle });
     };
     worker.postMessage({ job });
   }
@@ -35,12 +36,18 @@ export class Runner {
   stop() {
     if (!this.#isBusy) return;
     this.#worker?.terminate();
-    [this.#worker, this.#isBusy] = [undefined, false];
+    this.#worker = undefined;
+    this.#isBusy = false;
   }
 
   #start() {
     const worker = new Worker(this.#script);
-    worker.postMessage({ module: document.getElementById("module")?.textContent });
+    worker.postMessage({ module: embedded("module") });
     return worker;
   }
+}
+
+/** @param {string} id */
+function embedded(id) {
+  return document.getElementById(id)?.textContent ?? "";
 }

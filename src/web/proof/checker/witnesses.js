@@ -2,35 +2,44 @@
 
 import { el } from "../../lib/dom.js";
 import { MEANINGS, witnessesOf } from "../../witness/words.js";
+import { isolated, rows } from "./parts.js";
 
-/** @typedef {import("/assets/astragal/src/index.js").Report} Report */
+/** @import { DrawCounts, Report, Verified } from "/assets/astragal/src/checks.js" */
+/** @import { LogEvent } from "../../lib/table.js" */
+/** @import { Named } from "../../witness/words.js" */
 
-/** @param {import("/assets/astragal/src/index.js").Verified["event"]} event */
+/** @param {Verified["event"]} event One that drew. */
 export function witnessesOfDraw(event) {
-  if (!event.draw) return [];
-  const { actor, witnessed } = /** @type {import("../../lib/table.js").LogEvent} */ (event);
+  const { actor, witnessed } = /** @type {LogEvent} */ (event);
   const { standing, text } = witnessesOf({ actor, witnessed }, ({ player }) => `player ${player}`);
-  /** @type {(note: string) => (witness: import("../../witness/words.js").Named) => HTMLElement} */
-  const item = (note) => ({ player, key }) => keyItem(`Player ${player}${player === actor ? ", the sender" : ""}: ${note}`, key);
+  /** @type {(witnesses: Named[] | undefined, note: string) => HTMLElement[] | undefined} */
+  const items = (witnesses, note) =>
+    witnesses?.map(({ player, key }) => keyItem(`Player ${player}${player === actor ? ", the sender" : ""}: ${note}`, key));
   return [
     el("p", { class: "witness-mark", "data-standing": standing }, text),
     el("p", {}, MEANINGS[standing]),
-    el("ul", { class: "plain rows" }, witnessed?.by.map(item("its share is in the draw")), witnessed?.missed.map(item("missed it"))),
+    rows(items(witnessed?.by, "its share is in the draw"), items(witnessed?.missed, "missed it")),
   ];
 }
 
 /** @param {Report} report */
 export function witnessesOfLog({ witnesses, required, players }) {
-  const nameOf = (/** @type {number} */ player) => players.find((seat) => seat.player === player)?.name ?? `Player ${player}`;
-  const changes = required.map(({ seq, keys }) => keyItem(`From event ${seq}, the host requires ${keys.length || "none"}`, ...keys));
-  const parts = witnesses.map(({ player, key, shares, missed }) => keyItem(`${nameOf(player)}: ${shares} with its share, ${missed} missed`, key));
-  return parts.length + changes.length > 0 ? el("ul", { class: "plain rows" }, parts, changes) : el("p", {}, "No draw had a witness.");
+  if (witnesses.length + required.length === 0) return el("p", {}, "No draw had a witness.");
+  const tallies = witnesses.map(({ player, key, shares, missed }) => {
+    const name = players.find((seat) => seat.player === player)?.name ?? `Player ${player}`;
+    return keyItem(`${name}: ${shares} with its share, ${missed} missed`, key);
+  });
+  const changes = required.map(({ seq, keys }) => {
+    return keyItem(`From event ${seq}, the host requires ${keys.length || "none"}`, ...keys);
+  });
+  return rows(tallies, changes);
 }
 
-/** @param {Report["players"][number]["draws"]} draws */
+/** @param {DrawCounts} draws */
 export function drawsLine({ witnessed, missed, unwitnessed }) {
+  if (witnessed + missed + unwitnessed === 0) return undefined;
   const mark = el("span", missed > 0 ? { class: "witness-mark", "data-standing": "missed" } : {}, `${missed} missed`);
-  return witnessed + missed + unwitnessed > 0 && el("p", {}, `Draws: ${witnessed} witnessed, `, mark, `, ${unwitnessed} with no witness.`);
+  return el("p", {}, `Draws: ${witnessed} witnessed, `, mark, `, ${unwitnessed} with no witness.`);
 }
 
 /**
@@ -38,5 +47,6 @@ export function drawsLine({ witnessed, missed, unwitnessed }) {
  * @param {...string} keys
  */
 function keyItem(title, ...keys) {
-  return el("li", { class: "titled" }, el("bdi", {}, title), keys.map((key) => el("code", { class: "witness-key" }, key)));
+  const codes = keys.map((key) => el("code", { class: "witness-key" }, key));
+  return el("li", { class: "titled" }, isolated(title), codes);
 }

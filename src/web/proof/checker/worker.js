@@ -1,7 +1,7 @@
 // Runs the checks, away from the page's own thread. The server joins this file and its imports into one script.
 
 import { audit, verify } from "/assets/astragal/src/checks.js";
-import { useModule } from "/assets/astragal/src/core.js";
+import { messageOf, useModule } from "/assets/astragal/src/core.js";
 import { InvalidError } from "/assets/astragal/src/errors.js";
 
 /** @typedef {"receipt" | "export"} Kind */
@@ -59,7 +59,7 @@ async function checkAs(kind, { data, key, kept, allowRestores, witness }) {
     });
     return { kind, story, report };
   } catch (error) {
-    if (!(error instanceof InvalidError)) return { kind, story, obstacle: /** @type {Error} */ (error).message };
+    if (!(error instanceof InvalidError)) return { kind, story, obstacle: messageOf(error) };
     const { seq, reason, expected, found, signed } = error;
     return { kind, story, fault: { seq, reason, expected, found, signed } };
   } finally {
