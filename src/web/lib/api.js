@@ -6,6 +6,7 @@ import { sentence } from "./words.js";
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Params */
 
 const TIMEOUT_MS = 30_000;
+export const UNREACHABLE = { status: 0, code: "unreachable", detail: "the server cannot be reached" };
 
 /** A refusal or a fault, as the server's problem document tells it. Status 0 is one of the client's own. */
 export class Problem extends Error {
@@ -84,5 +85,5 @@ export function backOff(failures, problem) {
 
 /** @returns {never} */
 function unreachable() {
-  throw new Problem({ status: 0, code: "unreachable", detail: "the server cannot be reached" });
+  throw new Problem(UNREACHABLE);
 }

@@ -58,6 +58,11 @@ export function isTyping(event) {
   return event.target instanceof Element && event.target.closest("input, textarea, select, dialog") !== null;
 }
 
+/** The topmost dialog, or else the page. While a dialog is open, nothing outside it can be pressed or selected. */
+export function topLayer() {
+  return [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
+}
+
 /**
  * @template {HTMLElement | SVGElement} Built
  * @param {Built} element

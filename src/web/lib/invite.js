@@ -72,10 +72,15 @@ export function addressField(changed) {
  */
 export function linkField(label, route, hint, { table, type = "text" } = {}) {
   const value = `${(IS_LOOPBACK && originOf(load("address", ""))) || SERVER}/#/${route}`;
-  const box = el("input", { class: "grow", type, readonly: true, value, "aria-label": label, onfocus: () => box.select() });
-  const copy = el("button", { "aria-label": `Copy the ${label.toLowerCase()}`, onclick: () => copyText(value) }, "Copy");
-  const code = table && el("button", { "aria-label": `QR code of the ${label.toLowerCase()}`, onclick: () => openCode(table, label, value) }, "QR code");
-  return el("div", { class: "field" }, el("span", {}, label), el("div", { class: "row" }, box, copy, code), el("small", {}, hint));
+  const box = el("input", { class: "grow", type, readonly: true, value, "aria-label": label });
+  box.addEventListener("focus", () => box.select());
+  /** @type {(text: string, purpose: string, onclick: () => void) => HTMLElement} */
+  const button = (text, purpose, onclick) =>
+    el("button", { "aria-label": `${purpose} the ${label.toLowerCase()}`, onclick }, text);
+  const copy = button("Copy", "Copy", () => copyText(value));
+  const code = table && button("QR code", "QR code of", () => openCode(table, label, value));
+  const row = el("div", { class: "row" }, box, copy, code);
+  return el("div", { class: "field" }, el("span", {}, label), row, el("small", {}, hint));
 }
 
 /**

@@ -1,7 +1,7 @@
 // The `astragal` package, which sends every command and checks its receipt. Its errors become the client's Problems.
 
 import { AstragalError, InvalidError, RefusedError, Server, UnavailableError } from "/assets/astragal/src/index.js";
-import { Problem } from "./api.js";
+import { Problem, UNREACHABLE } from "./api.js";
 
 /**
  * This page's own server.
@@ -19,8 +19,9 @@ export function throwAsProblem(error) {
   if (!(error instanceof AstragalError)) throw error;
   if (error instanceof RefusedError) throw new Problem(error.problem);
   if (error instanceof UnavailableError) {
-    const { status, code, detail } = error.problem ?? { status: 0, code: "unreachable", detail: "the server cannot be reached" };
-    throw new Problem({ ...error.problem, status, code, detail, inDoubt: code !== "witness_away" && Boolean(error.command || error.secret) });
+    const problem = error.problem ?? UNREACHABLE;
+    const inDoubt = problem.code !== "witness_away" && Boolean(error.command || error.secret);
+    throw new Problem({ ...problem, inDoubt });
   }
   if (error instanceof InvalidError) {
     const detail = `the server's receipt is false, so do not trust this result: ${error.reason}`;

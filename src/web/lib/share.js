@@ -1,6 +1,6 @@
 // Getting text and files out of the page, also on plain http, where there is no clipboard API.
 
-import { el } from "./dom.js";
+import { el, topLayer } from "./dom.js";
 import { toast } from "./toast.js";
 
 /** @param {string} text */
@@ -13,7 +13,7 @@ export async function copyText(text) {
 function copyBySelecting(text) {
   const focused = document.activeElement;
   const box = el("textarea", { class: "unseen", readonly: true }, text);
-  (document.querySelector("dialog[open]") ?? document.body).append(box);
+  topLayer().append(box);
   box.select();
   const copied = document.execCommand("copy");
   box.remove();

@@ -1,6 +1,6 @@
 // Server-sent events, read through fetch because EventSource cannot send a token in a header.
 
-import { Problem, backOff, open } from "./api.js";
+import { Problem, UNREACHABLE, backOff, open } from "./api.js";
 
 /** The server sends something every 15 seconds, so a longer silence is a dead connection. */
 const SILENCE_MS = 40_000;
@@ -71,7 +71,7 @@ async function listen(path, request, listener, stop) {
     clearTimeout(watchdog);
     stop.removeEventListener("abort", hangUp);
   }
-  return new Problem({ status: 0, code: "unreachable", detail: "the connection was lost" });
+  return new Problem({ ...UNREACHABLE, detail: "the connection was lost" });
 }
 
 /**

@@ -65,11 +65,9 @@ import { nameAmong } from "./words.js";
 export const HOST = 1;
 /** About a minute of trying to send a command. */
 const RETRIES = 10;
-/**
- * What the feed carries besides events.
- * @type {string[]}
- */
-const ALSO = ["presence", "witnesses"];
+/** What the feed carries besides events. */
+const ALSO = "presence,witnesses";
+/** After these, the invite and the read-only token may be new. */
 const ENDS_SECRETS = ["remove_player", "replace_invite", "replace_token"];
 
 export class Table {
@@ -103,7 +101,8 @@ export class Table {
     keepSeat(id, { name: info.name, playerName: me?.name, key, visited: Date.now() });
     const attach = async () => {
       const playerKey = seat.playerKey ? await PlayerKey.parse(seat.playerKey) : undefined;
-      return { playerKey, player: await ownServer({ key, retries: RETRIES }).session(id, { token }).attach({ playerKey, me }) };
+      const session = ownServer({ key, retries: RETRIES }).session(id, { token });
+      return { playerKey, player: await session.attach({ playerKey, me }) };
     };
     return new Table(id, info, me, token, me ? await attach().catch(throwAsProblem) : {});
   }
@@ -297,7 +296,7 @@ export class Table {
     this.#stopFeed();
     this.witness.disconnected();
     if (!this.#mayListen) return;
-    const describe = () => ({ token: this.token, params: { from: this.info.size, also: ALSO.join() || undefined } });
+    const describe = () => ({ token: this.token, params: { from: this.info.size, also: ALSO } });
     this.#stopFeed = follow(this.#url("events"), describe, {
       message: (data, name, token) => {
         if (name !== "message") return this.#messageHandlers.call(data, name);
@@ -314,11 +313,13 @@ export class Table {
 
   /** @param {string} path */
   #url(path) {
-    return `/v1/sessions/${this.id}/${path.replace(/^\//, "")}`.replace(/\/$/, "");
+    return `/v1/sessions/${this.id}/${path}`.replace(/\/$/, "");
   }
 
   #playerWhoMayAct() {
-    if (!this.me || !this.#player) throw new Problem({ status: 0, code: "spectator", detail: "you are watching; ask the host for an invite" });
+    if (!this.me || !this.#player) {
+      throw new Problem({ status: 0, code: "spectator", detail: "you are watching; ask the host for an invite" });
+    }
     if (!this.playerKey && this.info.players.find(({ player }) => player === this.me?.player)?.public_key) {
       const detail = "this seat signs its moves, and its key is not in this browser; open the personal link from one that has it";
       throw new Problem({ status: 0, code: "no_key", detail });

@@ -1,7 +1,7 @@
 // Short messages that fade by themselves, and that a screen reader speaks.
 
 import { tone } from "./audio.js";
-import { el } from "./dom.js";
+import { el, topLayer } from "./dom.js";
 import { messageOf } from "./words.js";
 
 const MAX_SHOWN = 3;
@@ -45,9 +45,9 @@ export function offer(text, verb, act, kind = "info") {
   return () => message.remove();
 }
 
-/** Puts the messages in the topmost dialog, since all that is outside one is dimmed and cannot be pressed. */
+/** Puts the messages where their buttons can be pressed. Call it when a dialog opens or closes. */
 export function raiseToasts() {
-  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(tray);
+  topLayer().append(tray);
   tray.togglePopover?.(true);
 }
 
