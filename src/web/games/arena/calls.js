@@ -3,7 +3,7 @@
 import { fighterPlayedBy, touchesArena } from "./wire.js";
 
 /** @import {Call, Watch} from "../../lib/game.js" */
-/** @import {Table} from "../../lib/table.js" */
+/** @import {LogEvent, Table} from "../../lib/table.js" */
 /** @import {View} from "./wire.js" */
 
 const CHANGES_OF_CALL = ["fight_opened", "joined", "turn_began", "died", "fight_ended"];
@@ -19,7 +19,7 @@ export function watch(table, call) {
     if (view && question === asked) call(table.info.closed ? null : callOf(view, table));
   };
   const stops = [
-    table.onEvent((event) => touchesArena(event) && event.outcomes.some(({ type }) => CHANGES_OF_CALL.includes(type)) && look()),
+    table.onEvent((event) => mayChangeCall(event) && look()),
     table.onChange(look),
     () => asked++,
   ];
@@ -27,12 +27,18 @@ export function watch(table, call) {
   return () => stops.forEach((stop) => stop());
 }
 
+/** @param {LogEvent} event */
+function mayChangeCall(event) {
+  return touchesArena(event) && event.outcomes.some(({ type }) => CHANGES_OF_CALL.includes(type));
+}
+
 /** @param {View} view @param {Table} table @returns {Call | null} */
 function callOf({ phase, fight }, { me, isHost }) {
   if (!fight || !me) return null;
   const key = `fight ${fight.number}`;
   if (phase === "lobby") {
-    return isHost || fight.joined?.some(({ player }) => player === me.player) ? null : { key: `${key} is open`, text: "A fight is open" };
+    const isSeated = fight.joined?.some(({ player }) => player === me.player);
+    return isHost || isSeated ? null : { key: `${key} is open`, text: "A fight is open" };
   }
   const mine = fighterPlayedBy(fight, me.player);
   if (phase !== "running" || !mine?.alive) return null;

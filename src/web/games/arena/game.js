@@ -6,6 +6,8 @@ import { refusals } from "./refusals.js";
 import { COMMANDS } from "./wire.js";
 
 const telling = () => import("./telling.js");
+/** @type {import("../../lib/game.js").Tell} */
+const tell = async (event, reader) => (await telling()).tell(event, reader);
 
 /** @type {import("../../lib/game.js").Game} */
 export const arena = {
@@ -16,7 +18,7 @@ export const arena = {
   styles: "/assets/games/arena/arena.css",
   screen: () => import("./screen.js"),
   still: () => import("./still.js"),
-  tell: Object.fromEntries(COMMANDS.map((type) => [type, async (event, reader) => (await telling()).tell(event, reader)])),
+  tell: Object.fromEntries(COMMANDS.map((type) => [type, tell])),
   async moment(event, reader) {
     const isBig = event.outcomes.some(({ type }) => type === "fight_began" || type === "fight_ended");
     return isBig ? (await telling()).moment(event, reader) : undefined;

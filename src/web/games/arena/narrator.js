@@ -23,8 +23,9 @@ export class Narrator {
   /** @param {Tagged} outcome @param {Fight} fight As it is then, or later. */
   tell(outcome, fight) {
     const words = wordsOf(outcome, fight, this.health.get(outcome.fighter));
-    const entering = outcome.type === "fight_began" ? outcome.order : outcome.type === "summoned" ? [outcome.fighter] : [];
-    for (const id of entering) this.health.set(id, fighterOf(fight, id)?.max_hp ?? 0);
+    const enter = (/** @type {number} */ id) => this.health.set(id, fighterOf(fight, id)?.max_hp ?? 0);
+    if (outcome.type === "fight_began") outcome.order.forEach(enter);
+    if (outcome.type === "summoned") enter(outcome.fighter);
     if ("hp" in outcome) this.health.set(outcome.fighter, outcome.hp);
     return words;
   }
@@ -35,9 +36,11 @@ function wordsOf(outcome, fight, before) {
   /** @param {number} id */
   const named = (id) => {
     const fighter = fighterOf(fight, id);
-    return fighter ? el("bdi", { class: "team-sign", style: teamStyle(fighter.team) }, nameOf(fighter)) : `Fighter ${id}`;
+    if (!fighter) return `Fighter ${id}`;
+    return el("bdi", { class: "team-sign", style: teamStyle(fighter.team) }, nameOf(fighter));
   };
-  const [who, spell] = [named(outcome.fighter), spellOf(fight, outcome.spell)?.name ?? "a spell"];
+  const who = named(outcome.fighter);
+  const spell = spellOf(fight, outcome.spell)?.name ?? "a spell";
   const state = STATUSES[outcome.effect]?.name ?? outcome.effect;
   switch (outcome.type) {
     case "fight_began":
@@ -51,7 +54,8 @@ function wordsOf(outcome, fight, before) {
     case "cast":
       return [who, " casts ", el("b", {}, spell), outcome.critical ? el("em", {}, ". Critical!") : "."];
     case "damaged":
-      return outcome.amount === 0 ? [who, " is unharmed."] : [who, " loses ", el("b", {}, lossOf(outcome, before)), hitNotes(outcome)];
+      if (outcome.amount === 0) return [who, " is unharmed."];
+      return [who, " loses ", el("b", {}, lossOf(outcome, before)), hitNotes(outcome)];
     case "healed":
       return [who, " regains ", el("b", {}, `${outcome.amount} HP`), "."];
     case "status_added":
@@ -69,7 +73,7 @@ function wordsOf(outcome, fight, before) {
     case "turn_ended":
       return LOST_TURNS[outcome.reason] ? [who, ` ${LOST_TURNS[outcome.reason]}.`] : undefined;
     case "fight_ended":
-      return [resultWords({ reason: outcome.reason, winner: outcome.winner })];
+      return [resultWords(outcome)];
     default:
       return undefined;
   }

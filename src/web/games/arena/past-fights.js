@@ -28,7 +28,8 @@ async function find(seq, reader, sightings) {
     sightings.splice(0, sightings.length - MAX_SIGHTINGS);
     return { fight, size };
   };
-  let nearest = sightings.filter(({ size }) => size > seq).sort((a, b) => a.size - b.size)[0] ?? keep(await reader.get("arena"));
+  const later = sightings.filter(({ size }) => size > seq).sort((a, b) => a.size - b.size);
+  let nearest = later[0] ?? keep(await reader.get("arena"));
   while (nearest.fight && nearest.fight.seq > seq) {
     const size = Math.min(nearest.fight.seq, seq + LOOK_AHEAD);
     nearest = keep({ fight: (await reader.get("state", { at: size })).arena.fight, size });

@@ -20,6 +20,12 @@ const OPTIONS = {
 };
 
 /** @param {string} problem */
+function optionWords(problem) {
+  const [, words] = Object.entries(OPTIONS).find(([start]) => problem.startsWith(start)) ?? [];
+  return words ?? "No fight can be opened with these options.";
+}
+
+/** @param {string} problem */
 function mapWords(problem) {
   const [, team, needed, found] = problem.match(/^team (\d) needs (\d+) start cells.* has (\d+)$/)?.map(Number) ?? [];
   const [, row] = problem.match(/^row (\d+) has/)?.map(Number) ?? [];
@@ -34,7 +40,7 @@ function mapWords(problem) {
 export const refusals = {
   bad_spellbook: "The spellbook has faults, and was not loaded.",
   fight_in_progress: "A fight is still on. Finish it, or call it off.",
-  bad_options: ({ problem = "" }) => Object.entries(OPTIONS).find(([start]) => problem.startsWith(start))?.[1] ?? "No fight can be opened with these options.",
+  bad_options: ({ problem = "" }) => optionWords(problem),
   bad_map: ({ problem = "" }) => mapWords(problem),
   unknown_monster: "One of those monsters is no longer in the spellbook.",
   unknown_class: "That class is not on offer in this fight.",

@@ -7,7 +7,7 @@ import { FightScreen } from "./fight/screen.js";
 import { BuildPicker } from "./setup/build.js";
 import { hall } from "./setup/hall.js";
 import { lobby } from "./setup/lobby.js";
-import { HOST, hasBegun } from "./wire.js";
+import { hasBegun } from "./wire.js";
 
 /** @import {LogEvent, Table} from "../../lib/table.js" */
 /** @import {Fight, View} from "./wire.js" */
@@ -50,12 +50,13 @@ export class Arena {
   }
 
   get isHost() {
-    return this.canPlay && this.table.me?.player === HOST;
+    return this.canPlay && this.table.isHost;
   }
 
   /** @param {LogEvent[]} events @param {View} after */
   async play(events, { fight }) {
-    const recent = events.slice(Math.max(0, events.findLastIndex(({ command }) => command.type === "start_fight")));
+    const latestStart = events.findLastIndex(({ command }) => command.type === "start_fight");
+    const recent = events.slice(Math.max(0, latestStart));
     const begins = recent.some(({ outcomes }) => outcomes.some(({ type }) => type === "fight_began"));
     if (begins && hasBegun(fight)) this.#openFight(fight, recent[0].seq);
     if (events.length > 0) this.#unplayed = events[events.length - 1].seq + 1;
@@ -94,7 +95,8 @@ export class Arena {
     if (!view) return;
     this.#fight?.close();
     this.#fight = null;
-    refill(this.element, () => (view.phase === "lobby" && view.fight ? lobby(this, view, view.fight) : hall(this, view)));
+    const { phase, fight } = view;
+    refill(this.element, () => (phase === "lobby" && fight ? lobby(this, view, fight) : hall(this, view)));
   }
 
   /** @param {Fight} fight @param {number} firstLive */

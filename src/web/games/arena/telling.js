@@ -26,11 +26,12 @@ export async function tell(event, reader) {
   const fight = await fightAt(event.seq, reader);
   if (!fight) throw new Error("This event belongs to no fight.");
   const ending = command.type !== "cancel_fight" && outcomes.find(({ type }) => type === "fight_ended");
-  const result = ending ? `. ${resultWords({ reason: ending.reason, winner: ending.winner }).slice(0, -1)}` : "";
+  const result = ending ? `. ${resultWords(ending).slice(0, -1)}` : "";
   const text = `${actor} ${deedOf(event, fight)}${result}`;
   const view = () => {
     const narrator = new Narrator();
-    const lines = outcomes.map((outcome) => narrator.tell(outcome, fight)).flatMap((words) => (words ? el("li", {}, ...words) : []));
+    const told = outcomes.map((outcome) => narrator.tell(outcome, fight));
+    const lines = told.map((words) => words && el("li", {}, ...words));
     return el("div", { class: "arena-told" }, el("p", {}, text), el("ul", { class: "plain" }, lines));
   };
   return { text, view };
@@ -82,6 +83,6 @@ export async function moment({ seq, outcomes }, reader) {
     return `Fight ${fight.number} begins: ${sides.join(" against ")}.`;
   }
   const winners = fighters.filter(({ team, surrendered }) => team === ending.winner && !surrendered).map(nameOf);
-  if (winners.length === 0) return `Fight ${fight.number} is over. ${resultWords({ reason: ending.reason, winner: ending.winner })}`;
+  if (winners.length === 0) return `Fight ${fight.number} is over. ${resultWords(ending)}`;
   return `${listed(winners)} won fight ${fight.number}.`;
 }

@@ -107,14 +107,13 @@
  */
 
 export const COMMANDS = [
-  ...["load_spellbook", "edit_spellbook", "start_fight", "join_fight", "begin_fight", "cancel_fight"],
-  ...["move", "cast_spell", "end_turn", "turn_timeout", "surrender"],
+  "load_spellbook", "edit_spellbook", "start_fight", "join_fight", "begin_fight", "cancel_fight",
+  "move", "cast_spell", "end_turn", "turn_timeout", "surrender",
 ];
 
 /** A removed player surrenders. @param {import("../../lib/table.js").LogEvent} event */
 export const touchesArena = ({ command }) => COMMANDS.includes(command.type) || command.type === "remove_player";
 
-export const HOST = 1;
 /** The type of spell whose roll heals. */
 export const HEALING = 2;
 

@@ -2,6 +2,7 @@
 
 import { counted } from "../../lib/words.js";
 
+/** @import {Tagged} from "../../lib/table.js" */
 /** @import {Effect, Fight, Fighter, Result} from "./wire.js" */
 
 export const TEAMS = [
@@ -41,7 +42,7 @@ export const teamName = (team) => `${TEAMS[team].sign} ${TEAMS[team].name}`;
 export const nameOf = ({ name, id, player }) => (player === null ? `${name} ${id}` : name);
 
 /** @param {string} stat */
-export function statName(stat) {
+function statName(stat) {
   if (stat.startsWith("res")) return `${stat.slice("res_".length)} resistance`.trim();
   return stat.length === 2 ? stat.toUpperCase() : stat;
 }
@@ -62,7 +63,7 @@ export function effectWords({ effect, value, stat, turns }) {
   return (action ?? effect) + (turns ? ` for ${counted(turns, "turn")}` : "");
 }
 
-/** @param {Result} result */
+/** @param {Result | Tagged} result A fight's, or the outcome that ended it. */
 export function resultWords({ reason, winner }) {
   if (winner !== null) return `${teamName(winner)} wins.`;
   const words = {

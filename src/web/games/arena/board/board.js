@@ -8,6 +8,7 @@ import { drawFigure, drawPlate } from "./pieces.js";
 import { FINGER_UNIT, MAX_UNIT, Projection } from "./projection.js";
 import { drawGround, drawWall } from "./terrain.js";
 
+/** @import {Pen} from "../../../lib/pen.js" */
 /** @import {Cell, Fight, Fighter} from "../wire.js" */
 /** @import {Effect} from "./effects.js" */
 /** @import {Marks} from "./marks.js" */
@@ -62,7 +63,9 @@ export class Board {
 
   /** Goes from a part of the map to the whole, or back. */
   toggleSight() {
-    if (this.#look) this.#lookAt({ unit: this.#view?.isWhole ? FINGER_UNIT : 0, focus: this.marks.cursor ?? this.#keptInSight ?? this.#look.focus });
+    if (!this.#look) return;
+    const focus = this.marks.cursor ?? this.#keptInSight ?? this.#look.focus;
+    this.#lookAt({ unit: this.#view?.isWhole ? FINGER_UNIT : 0, focus });
   }
 
   /** Moves the map by so many pixels, and enlarges it. @param {Point} by @param {number} [factor] */
@@ -125,7 +128,8 @@ export class Board {
     // No figure takes the middle of another cell, so that each can be clicked.
     const body = { x: view.unit * 0.3, y: view.unit * (view.isSlanted ? 0.95 : 0.55) };
     const figures = living(fight).filter((fighter) => covers(view.at(fighter), { x, y }, body));
-    return { cell: fight.map[cell.y]?.[cell.x] ? cell : undefined, figure: figures.sort((a, b) => view.at(b).y - view.at(a).y)[0] };
+    const [foremost] = figures.sort((a, b) => view.at(b).y - view.at(a).y);
+    return { cell: fight.map[cell.y]?.[cell.x] ? cell : undefined, figure: foremost };
   }
 
   close() {
@@ -142,7 +146,8 @@ export class Board {
       Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
       penOf(canvas).scale(devicePixelRatio, devicePixelRatio);
     }
-    this.#lookAt(isTooSmall ? { unit: this.#look?.unit ?? FINGER_UNIT, focus: this.#keptInSight ?? whole.middle } : undefined);
+    const closeUp = { unit: this.#look?.unit ?? FINGER_UNIT, focus: this.#keptInSight ?? whole.middle };
+    this.#lookAt(isTooSmall ? closeUp : undefined);
     this.#draw();
   }
 
@@ -151,7 +156,8 @@ export class Board {
     if (!this.#fight) return;
     const view = new Projection(this.#fight.map, this.canvas.clientWidth, this.canvas.clientHeight, look);
     this.#isGroundStale = true;
-    [this.#look, this.#view] = [look, view];
+    this.#look = look;
+    this.#view = view;
     this.#onLook?.();
     this.redraw();
   }
@@ -168,7 +174,16 @@ export class Board {
     }
     pen.clearRect(0, 0, view.width, view.height);
     drawFloorMarks(pen, view, this.marks);
+    this.#drawStanding(pen, view, fight);
+    drawAirMarks(pen, view, this.marks, fight);
 
+    const now = performance.now();
+    for (const { start, length, effect } of this.#running) effect(Math.min(1, (now - start) / length), pen, view);
+    if (this.#running.size > 0) this.redraw();
+  }
+
+  /** The walls and the fighters, from the back to the front. @param {Pen} pen @param {Projection} view @param {Fight} fight */
+  #drawStanding(pen, view, fight) {
     const walls = cellsOf(fight.map).filter(({ sign }) => sign === "#");
     const pieces = living(fight).map((fighter) => {
       const pose = this.poses.get(fighter.id);
@@ -182,14 +197,10 @@ export class Board {
     ];
     const pointed = this.marks.cursor && view.at(this.marks.cursor);
     for (const { feet, draw } of standing.sort((a, b) => a.feet.y - b.feet.y)) {
-      posed(pen, { alpha: pointed && covers(feet, pointed, { x: view.unit * 0.4, y: view.unit * 0.6 }) ? 0.55 : 1 }, draw);
+      const hidesCursor = pointed && covers(feet, pointed, { x: view.unit * 0.4, y: view.unit * 0.6 });
+      posed(pen, { alpha: hidesCursor ? 0.55 : 1 }, draw);
     }
     for (const { fighter, feet } of pieces) drawPlate(pen, fighter, feet, view.unit);
-    drawAirMarks(pen, view, this.marks, fight);
-
-    const now = performance.now();
-    for (const { start, length, effect } of this.#running) effect(Math.min(1, (now - start) / length), pen, view);
-    if (this.#running.size > 0) this.redraw();
   }
 }
 

@@ -26,7 +26,8 @@ export function missile(from, to, { sign, colour }) {
     };
     for (let back = TAIL; back >= 0; back--) {
       const fade = 1 - back / (TAIL + 1);
-      posed(pen, { ...at(Math.max(0, moment - back * 0.03)), alpha: fade * 0.55 }, () => disc(pen, colour, 0, 0, view.unit * 0.2 * fade));
+      const place = at(Math.max(0, moment - back * 0.03));
+      posed(pen, { ...place, alpha: fade * 0.55 }, () => disc(pen, colour, 0, 0, view.unit * 0.2 * fade));
     }
     drawIcon(pen, sign, "#ffffff", at(moment), view.unit * 0.28);
   };
@@ -50,7 +51,8 @@ export function burst(cell, colour, reach = 0.7) {
       outline(pen, colour, 0.07 * (1 - moment) + 0.01);
       for (let spark = 0; spark < SPARKS; spark++) {
         const [angle, far] = [(spark / SPARKS) * TURN, radius * (0.6 + (spark % 3) * 0.2)];
-        disc(pen, spark % 2 ? colour : "#fffbe8", Math.cos(angle) * far, Math.sin(angle) * far * 0.8 - 0.45, 0.06 * (1 - moment));
+        const [x, y] = [Math.cos(angle) * far, Math.sin(angle) * far * 0.8 - 0.45];
+        disc(pen, spark % 2 ? colour : "#fffbe8", x, y, 0.06 * (1 - moment));
       }
     });
 }

@@ -13,14 +13,19 @@ export function followFingers(board, signal) {
   /** @type {Map<number, Point>} */
   const fingers = new Map();
   let travel = 0;
-  /** @type {(type: "pointerdown" | "pointermove" | "pointerup" | "pointercancel", handler: (finger: number, at: Point) => void) => void} */
+  const hasMoved = () => travel >= STILL_PIXELS;
+  /** @param {`pointer${"down" | "move" | "up" | "cancel"}`} type @param {(finger: number, at: Point) => void} handler */
   const on = (type, handler) => {
     const listener = (/** @type {PointerEvent} */ event) => {
       if (event.pointerType === "touch") handler(event.pointerId, { x: event.clientX, y: event.clientY });
     };
     board.canvas.addEventListener(type, listener, { signal });
   };
-  on("pointerdown", (finger, at) => (travel = fingers.set(finger, at).size > 1 ? Infinity : 0));
+  on("pointerdown", (finger, at) => {
+    fingers.set(finger, at);
+    // A pinch is never a tap.
+    travel = fingers.size > 1 ? Infinity : 0;
+  });
   on("pointerup", (finger) => fingers.delete(finger));
   on("pointercancel", (finger) => fingers.delete(finger));
   on("pointermove", (finger, now) => {
@@ -30,9 +35,9 @@ export function followFingers(board, signal) {
     fingers.set(finger, now);
     travel += distance(before, now);
     const by = { x: (now.x - before.x) / fingers.size, y: (now.y - before.y) / fingers.size };
-    if (travel >= STILL_PIXELS) board.pan(by, other ? distance(now, other) / Math.max(distance(before, other), 1) : 1);
+    const zoom = other ? distance(now, other) / Math.max(distance(before, other), 1) : 1;
+    if (hasMoved()) board.pan(by, zoom);
   });
-  const hasMoved = () => travel >= STILL_PIXELS;
   preventFlings(board.canvas, hasMoved);
   return hasMoved;
 }

@@ -9,7 +9,7 @@ import { paint } from "./terrain.js";
 
 /** @import {Pen} from "../../../lib/pen.js" */
 /** @import {Cell, Fight, Forecast} from "../wire.js" */
-/** @import {Projection} from "./projection.js" */
+/** @import {Point, Projection} from "./projection.js" */
 
 /**
  * @typedef {object} Marks
@@ -27,32 +27,39 @@ import { paint } from "./terrain.js";
 const LEAST_FOR_LONG_LABELS = 70;
 
 /** @param {Pen} pen @param {Projection} view @param {Marks} marks */
-export function drawFloorMarks(pen, view, { cursor, reachable = [], path = [], legal = [], barred = [], normal, critical }) {
+export function drawFloorMarks(pen, view, marks) {
+  const { cursor, reachable = [], path = [], legal = [], barred = [], normal, critical } = marks;
+  /** @type {(cell: Cell, size: number, colour: string) => Path2D} */
+  const tint = (cell, size, colour) => paint(pen, colour, view.corners(cell, size));
   for (const cell of reachable) {
-    outline(pen, "#c4ffc9a0", 1, paint(pen, "#2fb85f80", view.corners(cell, 0.88)));
+    outline(pen, "#c4ffc9a0", 1, tint(cell, 0.88, "#2fb85f80"));
     const { x, y } = view.at(cell);
     const isOnPath = path.some((step) => isSame(step, cell));
-    if (isOnPath) paint(pen, "#d6ffd080", view.corners(cell, 0.88));
+    if (isOnPath) tint(cell, 0.88, "#d6ffd080");
     disc(pen, isOnPath ? "#12401f" : "#e4ffe0b0", x, y, view.unit * (isOnPath ? 0.075 : 0.035));
   }
-  for (const cell of legal) outline(pen, "#e2f1ffd0", 1, paint(pen, "#3d97f5a0", view.corners(cell, 0.88)));
+  for (const cell of legal) outline(pen, "#e2f1ffd0", 1, tint(cell, 0.88, "#3d97f5a0"));
   for (const cell of barred) {
-    paint(pen, "#14203848", view.corners(cell, 0.88));
+    tint(cell, 0.88, "#14203848");
     const [a, b, c, d] = view.corners(cell, 0.3);
-    for (const stroke of [[a, c], [b, d]]) outline(pen, "#cfe0f580", 1.5, polygon(stroke));
+    outline(pen, "#cfe0f580", 1.5, polygon([a, c]));
+    outline(pen, "#cfe0f580", 1.5, polygon([b, d]));
   }
   pen.setLineDash([5, 4]);
-  for (const cell of critical?.zone ?? []) outline(pen, "#ffe08a", 2, paint(pen, "#ffb43c58", view.corners(cell, 0.84)));
+  for (const cell of critical?.zone ?? []) outline(pen, "#ffe08a", 2, tint(cell, 0.84, "#ffb43c58"));
   pen.setLineDash([]);
-  for (const cell of normal?.zone ?? []) outline(pen, "#ffe9c9", 2.5, paint(pen, "#f4622ad0", view.corners(cell, 0.86)));
+  for (const cell of normal?.zone ?? []) outline(pen, "#ffe9c9", 2.5, tint(cell, 0.86, "#f4622ad0"));
   if (cursor) outline(pen, "#ffffff", 2.5, polygon(view.corners(cursor)));
 }
 
 /** The marks that stand over the figures. @param {Pen} pen @param {Projection} view @param {Marks} marks @param {Fight} fight */
 export function drawAirMarks(pen, view, { cursor, path, sight, normal }, fight) {
   if (!cursor) return;
-  const [aim, size] = [view.at(cursor), Math.min(13, Math.max(10, view.unit * 0.17))];
-  if (path) write(pen, `${path.length} MP`, { x: aim.x, y: aim.y - view.unit * 0.2 - size, size, colour: "#c4ffc9", backing: NIGHT });
+  const aim = view.at(cursor);
+  const size = Math.min(13, Math.max(10, view.unit * 0.17));
+  /** @type {(text: string, middle: Point, colour: string) => void} */
+  const label = (text, { x, y }, colour) => write(pen, text, { x, y, size, colour, backing: NIGHT });
+  if (path) label(`${path.length} MP`, { x: aim.x, y: aim.y - view.unit * 0.2 - size }, "#c4ffc9");
   if (sight) {
     const [from, chest] = [view.at(sight.from), view.unit * 0.3];
     pen.beginPath();
@@ -61,10 +68,10 @@ export function drawAirMarks(pen, view, { cursor, path, sight, normal }, fight) 
     pen.setLineDash(sight.isClear ? [10, 5] : [2, 6]);
     outline(pen, sight.isClear ? "#fff6d8d0" : "#ffb0a4", 2);
     pen.setLineDash([]);
-    if (!sight.isClear) write(pen, "✕", { ...aim, size, colour: "#ff9080", backing: NIGHT });
+    if (!sight.isClear) label("✕", aim, "#ff9080");
   }
   for (const { text, x, y, isGain } of forecastLabels(pen, view, normal?.targets ?? [], fight, size)) {
-    write(pen, text, { x, y, size, colour: isGain ? "#9cf5b0" : "#ffd0a8", backing: NIGHT });
+    label(text, { x, y }, isGain ? "#9cf5b0" : "#ffd0a8");
   }
 }
 

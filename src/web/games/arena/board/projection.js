@@ -2,11 +2,17 @@
 
 /** @import {Cell} from "../wire.js" */
 /** @typedef {{x: number, y: number}} Point In CSS pixels. */
-/** @typedef {{unit: number, focus: Cell}} Look A figure's least height, and the place that is as near the middle as the map's edges allow. */
+
+/**
+ * @typedef {object} Look
+ * @property {number} unit A figure's least height.
+ * @property {Cell} focus It is as near the middle as the map's edges allow.
+ */
 
 /**
  * How far one step along each of the map's axes goes on the screen, in units of a figure's height, and the margin
- * at each `side`. `favour` weighs the look against the size: the slanted view is the handsomest, and turning is a last resort.
+ * at each `side`. `favour` weighs the look against the size: the slanted view is the handsomest, and turning is a
+ * last resort.
  */
 const VIEWS = [
   { across: { x: 0.76, y: 0.19 }, down: { x: -0.38, y: 0.52 }, side: 0.45, favour: 1.4 },
@@ -25,6 +31,8 @@ const LEAST_SLANTED = 40;
 export const MAX_UNIT = 110;
 /** Room for the figures of the far row, and for the slab under the near one. */
 const MARGIN = { top: 0.75, bottom: 0.5 };
+/** Clockwise from the top left. */
+const CORNERS = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
 
 export class Projection {
   /** @param {string[]} map @param {number} width @param {number} height @param {Look} [look] With none, all of the map is shown. */
@@ -34,9 +42,10 @@ export class Projection {
       const spanX = columns * Math.abs(view.across.x) + rows * Math.abs(view.down.x) + 2 * view.side;
       const spanY = columns * view.across.y + rows * view.down.y + MARGIN.top + MARGIN.bottom;
       const unit = Math.max(1, Math.min(width / spanX, height / spanY, MAX_UNIT));
-      return { ...view, unit, spanX, spanY, worth: unit * (view === VIEWS[0] && unit < LEAST_SLANTED ? 0.5 : view.favour) };
+      const isTooFlat = view === VIEWS[0] && unit < LEAST_SLANTED;
+      return { ...view, unit, spanX, spanY, worth: unit * (isTooFlat ? 0.5 : view.favour) };
     });
-    const { across, down, spanX, spanY, unit: fitting } = fits.reduce((best, fit) => (fit.worth > best.worth ? fit : best));
+    const [{ across, down, spanX, spanY, unit: fitting }] = fits.sort((a, b) => b.worth - a.worth);
     const unit = Math.max(fitting, look?.unit ?? 0);
     this.width = width;
     this.height = height;
@@ -54,8 +63,8 @@ export class Projection {
     if (!look) return;
     const slack = { x: Math.max(spanX * unit - width, 0) / 2, y: Math.max(spanY * unit - height, 0) / 2 };
     const shown = this.at(look.focus);
-    const shift = (/** @type {number} */ wanted, /** @type {number} */ most) => Math.min(Math.max(wanted, -most), most);
-    this.centre = { x: this.centre.x + shift(width / 2 - shown.x, slack.x), y: this.centre.y + shift(height / 2 - shown.y, slack.y) };
+    this.centre.x += within(width / 2 - shown.x, slack.x);
+    this.centre.y += within(height / 2 - shown.y, slack.y);
   }
 
   /** The shorter side of a cell, in pixels. */
@@ -86,10 +95,15 @@ export class Projection {
   /** @param {Cell} cell @param {number} [size] In cells. @param {number} [lift] In units. */
   corners({ x, y }, size = 1, lift = 0) {
     const half = size / 2;
-    const corners = [[-half, -half], [half, -half], [half, half], [-half, half]].map(([dx, dy]) => this.at({ x: x + dx, y: y + dy }));
-    return corners.map((corner) => ({ x: corner.x, y: corner.y - lift * this.unit }));
+    return CORNERS.map(([right, down]) => {
+      const corner = this.at({ x: x + right * half, y: y + down * half });
+      return { x: corner.x, y: corner.y - lift * this.unit };
+    });
   }
 }
+
+/** @param {number} value @param {number} most In either direction. */
+const within = (value, most) => Math.min(Math.max(value, -most), most);
 
 /** @param {Point[]} points */
 export function polygon(points) {

@@ -29,6 +29,9 @@ export function paint(pen, colour, points) {
 /** A fraction that is always the same for a cell, so that the wear on the stones stays put. @param {Cell} cell @param {number} salt */
 const grain = ({ x, y }, salt) => Math.abs(Math.sin(x * 12.9898 + y * 78.233 + salt * 37.719) * 43758.5453) % 1;
 
+/** @param {Point} point @param {number} pixels */
+const lowered = ({ x, y }, pixels) => ({ x, y: y + pixels });
+
 /**
  * The sides that hang from the edges of `top`, the farthest first.
  * @param {Pen} pen @param {Point[]} top @param {number} drop @param {[left: string, right: string]} shades
@@ -37,7 +40,7 @@ function hang(pen, top, drop, shades) {
   const edges = top.map((from, place) => [from, top[(place + 1) % top.length]]);
   for (const [from, to] of edges.sort(([a, b], [c, d]) => a.y + b.y - c.y - d.y)) {
     const shade = shades[(to.x - from.x) * (to.y - from.y) < 0 ? 1 : 0];
-    outline(pen, "#00000038", 1, paint(pen, shade, [from, to, { x: to.x, y: to.y + drop }, { x: from.x, y: from.y + drop }]));
+    outline(pen, "#00000038", 1, paint(pen, shade, [from, to, lowered(to, drop), lowered(from, drop)]));
   }
 }
 
@@ -48,7 +51,8 @@ export function drawGround(pen, view, map) {
   const rim = [[-0.5, -0.5], [right, -0.5], [right, bottom], [-0.5, bottom]].map(([x, y]) => view.at({ x, y }));
   pen.save();
   Object.assign(pen, { shadowColor: "#000000c0", shadowBlur: view.unit * 0.25, shadowOffsetY: view.unit * 0.08 });
-  paint(pen, "#07090c", rim.map(({ x, y }) => ({ x, y: y + view.unit * SLAB_DEPTH })));
+  const underside = rim.map((corner) => lowered(corner, view.unit * SLAB_DEPTH));
+  paint(pen, "#07090c", underside);
   pen.restore();
   paint(pen, "#020a14", rim);
 
@@ -90,15 +94,18 @@ function drawBrazier(pen, foot, unit) {
 function drawFlagstone(pen, view, cell) {
   const lightness = 50 + ((cell.x + cell.y) % 2) * 4 + grain(cell, 1) * 3;
   paint(pen, "#66553e", view.corners(cell));
-  outline(pen, "#fff3d420", 1, paint(pen, `hsl(${35 + grain(cell, 2) * 5} 25% ${lightness}%)`, view.corners(cell, 0.94)));
+  const stone = `hsl(${35 + grain(cell, 2) * 5} 25% ${lightness}%)`;
+  outline(pen, "#fff3d420", 1, paint(pen, stone, view.corners(cell, 0.94)));
 
   /** @param {number} salt */
   const spot = (salt) => view.at({ x: cell.x + (grain(cell, salt) - 0.5) * 0.7, y: cell.y + (grain(cell, salt + 9) - 0.5) * 0.7 });
   pen.beginPath();
   if (grain(cell, 3) < 0.22) {
+    // A crack.
     for (const { x, y } of [spot(4), spot(5), spot(6)]) pen.lineTo(x, y);
     outline(pen, "#4a3a2655", 1);
   } else if (grain(cell, 3) > 0.86) {
+    // A tuft of grass.
     const { x, y } = spot(7);
     for (const lean of [-1, 0, 1]) {
       pen.moveTo(x + lean * view.unit * 0.02, y);

@@ -100,12 +100,14 @@ export class Aim {
     const { cursor, choice } = this;
     const general = this.#general;
     if (!this.#turn || !general) return { cursor };
-    if (!choice) return { cursor, reachable: general.reachable, path: general.reachable.find((cell) => isSame(cell, cursor))?.path };
+    if (!choice) return { cursor, reachable: general.reachable, path: this.#walk?.path };
 
     const { fight, fighter } = this.#turn;
-    const isNear = (/** @type {Cell} */ { x, y }) => Math.abs(x - fighter.x) + Math.abs(y - fighter.y) <= (general.spell?.range ?? 0);
+    const range = general.spell?.range ?? 0;
+    const isInRange = (/** @type {Cell} */ { x, y }) => Math.abs(x - fighter.x) + Math.abs(y - fighter.y) <= range;
     const legal = new Set(general.legal.map(({ x, y }) => `${x} ${y}`));
-    const barred = cellsOf(fight.map).filter((cell) => isFloor(cell.sign) && isNear(cell) && !legal.has(`${cell.x} ${cell.y}`));
+    const isLegal = (/** @type {Cell} */ { x, y }) => legal.has(`${x} ${y}`);
+    const barred = cellsOf(fight.map).filter((cell) => isFloor(cell.sign) && isInRange(cell) && !isLegal(cell));
     const aimed = this.#aimed;
     const hasSight = aimed && !isSame(cursor, fighter) && [null, "no_line_of_sight"].includes(aimed.error);
     const sight = hasSight ? { from: fighter, isClear: !aimed.error } : undefined;
@@ -122,25 +124,35 @@ export class Aim {
     if (general.error) return `${general.spell?.name}: ${refusalWords(general)}`;
     if (aimed?.error) return `${place}: ${refusalWords(aimed)}`;
     if (aimed?.normal && aimed.critical && general.spell) {
-      return `${again}${general.spell.name} at ${place}: ${forecastWords(general.spell, aimed.normal, aimed.critical, fight)}`;
+      const forecast = forecastWords(general.spell, aimed.normal, aimed.critical, fight);
+      return `${again}${general.spell.name} at ${place}: ${forecast}`;
     }
     if (general.spell) return `Aim ${general.spell.name} at a lit cell. ${spellWords(general.spell)}.`;
-    const walk = general.reachable.find((cell) => isSame(cell, cursor));
+    const walk = this.#walk;
     return walk ? `${again}Walk to ${place} for ${walk.mp} MP.` : "";
   }
 
+  /** The preview of the choice, wherever it is aimed. */
   get #general() {
     return this.#turn ? this.#previews.get(JSON.stringify({ ...this.choice })) : undefined;
   }
 
+  /** The preview of the choice at the cursor. */
   get #aimed() {
-    return this.#turn && this.cursor ? this.#previews.get(JSON.stringify({ ...this.choice, ...this.cursor })) : undefined;
+    if (!this.#turn || !this.cursor) return undefined;
+    return this.#previews.get(JSON.stringify({ ...this.choice, ...this.cursor }));
   }
 
+  /** The way to the cursor, if the fighter can walk there. */
+  get #walk() {
+    return this.#general?.reachable.find((cell) => isSame(cell, this.cursor));
+  }
+
+  /** The query of the next preview to ask for, if any is missing. */
   #unanswered() {
     if (!this.#turn) return undefined;
     if (!this.#general) return { ...this.choice };
-    const isKnownWalk = !this.choice && this.options.some((cell) => isSame(cell, this.cursor));
+    const isKnownWalk = !this.choice && this.#walk;
     return this.command && !isKnownWalk && !this.#aimed ? { ...this.choice, ...this.cursor } : undefined;
   }
 

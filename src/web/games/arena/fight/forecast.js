@@ -4,7 +4,7 @@ import { listed } from "../../../lib/words.js";
 import { HEALING, fighterOf } from "../wire.js";
 import { STATUSES, effectWords, nameOf, spread } from "../words.js";
 
-/** @import {Card, Fight, Fighter, Forecast} from "../wire.js" */
+/** @import {Card, Effect, Fight, Fighter, Forecast} from "../wire.js" */
 
 /** Before it is aimed. @param {Card} card */
 export function spellWords({ type, min, max, area, effects }) {
@@ -19,22 +19,25 @@ export function forecastWords(card, normal, critical, fight) {
     const target = fighterOf(fight, fighter);
     return target && target.hp + least > 0 ? target : [];
   });
-  const statuses = card.effects.filter(({ effect }) => effect in STATUSES).flatMap((status) => {
-    const resisting = status.effect === "paralysis" ? survivors.filter(resistsParalysis) : [];
-    const bearers = survivors.filter((target) => !resisting.includes(target));
-    return [
-      bearers.length > 0 && `${effectWords(status)} on ${listed(bearers.map(nameOf))}`,
-      resisting.length > 0 && `${listed(resisting.map(nameOf))} would resist paralysis`,
-    ];
-  });
+  const statuses = card.effects.filter(({ effect }) => effect in STATUSES);
   const sentences = [
     usual,
     card.critical_chance > 0 && lucky !== usual && `Critical: ${lucky || "no change"}`,
-    ...statuses,
+    ...statuses.flatMap((status) => statusWords(status, survivors)),
     normal.summons && `Summons ${normal.summons} to fight for you`,
     card.effects.some(({ effect }) => effect === "teleport") && "You teleport",
   ].filter(Boolean);
   return `${sentences.join(". ") || (normal.targets.length > 0 ? "Nothing would change" : "Nobody is there")}.`;
+}
+
+/** @param {Effect} status @param {Fighter[]} targets */
+function statusWords(status, targets) {
+  const resisting = status.effect === "paralysis" ? targets.filter(resistsParalysis) : [];
+  const bearers = targets.filter((target) => !resisting.includes(target));
+  return [
+    bearers.length > 0 && `${effectWords(status)} on ${listed(bearers.map(nameOf))}`,
+    resisting.length > 0 && `${listed(resisting.map(nameOf))} would resist paralysis`,
+  ];
 }
 
 /** @param {Fighter} fighter */

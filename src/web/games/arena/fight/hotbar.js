@@ -9,9 +9,9 @@ import { gauge, healthBar, spellSign, teamStyle } from "../parts.js";
 /** @import {Fighter, KnownSpell} from "../wire.js" */
 
 /**
- * @typedef {object} Hands
+ * @typedef {object} HotbarHandlers
  * @property {(spell: KnownSpell) => void} choose
- * @property {(spell: KnownSpell | null) => void} read
+ * @property {(spell: KnownSpell | null) => void} read Hears which spell is under the pointer.
  * @property {() => void} endTurn
  */
 
@@ -24,14 +24,18 @@ export class Hotbar {
   #slots;
   #end;
 
-  /** @param {Fighter} fighter @param {Hands} hands */
+  /** @param {Fighter} fighter @param {HotbarHandlers} handlers */
   constructor(fighter, { choose, read, endTurn }) {
     this.#slots = fighter.spells.map((spell) => {
-      const [key, wait] = [el("kbd", { "aria-hidden": "true" }), el("b", { class: "cooldown", "aria-hidden": "true" })];
+      const key = el("kbd", { "aria-hidden": "true" });
+      const wait = el("b", { class: "cooldown", "aria-hidden": "true" });
       const about = el("small", { class: "unseen" });
       const cost = el("small", { class: "cost", "aria-hidden": "true" }, `${spell.ap} AP`);
-      const listeners = { onclick: () => choose(spell), onpointerenter: () => read(spell), onpointerleave: () => read(null) };
-      const button = el("button", { class: "slot", ...listeners }, key, spellSign(spell), el("span", {}, spell.name), cost, wait, about);
+      const name = el("span", {}, spell.name);
+      const button = el("button", { class: "slot" }, key, spellSign(spell), name, cost, wait, about);
+      button.addEventListener("click", () => choose(spell));
+      button.addEventListener("pointerenter", () => read(spell));
+      button.addEventListener("pointerleave", () => read(null));
       return { button, key, wait, about };
     });
     let pressedAt = -Infinity;
@@ -40,8 +44,10 @@ export class Hotbar {
       pressedAt = timeStamp;
     };
     this.#end = el("button", { class: "end-turn", onclick }, "End turn", el("kbd", { "aria-hidden": "true" }));
-    const slots = el("div", { class: "slots", role: "group", "aria-label": "Spells" }, this.#slots.map(({ button }) => button));
-    this.element = el("div", { class: "hotbar", style: teamStyle(fighter.team) }, portrait(fighter), this.#vitals, slots, this.#end);
+    const buttons = this.#slots.map(({ button }) => button);
+    const slots = el("div", { class: "slots", role: "group", "aria-label": "Spells" }, buttons);
+    const parts = [portrait(fighter), this.#vitals, slots, this.#end];
+    this.element = el("div", { class: "hotbar", style: teamStyle(fighter.team) }, parts);
   }
 
   /** @param {Fighter} fighter @param {boolean} isActive */

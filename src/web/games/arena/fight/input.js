@@ -16,7 +16,11 @@ export function listen(screen, signal) {
   const { aim, board } = screen;
   let isTouch = false;
   const hasPanned = followFingers(board, signal);
-  /** @type {<Type extends keyof HTMLElementEventMap>(type: Type, handler: (event: HTMLElementEventMap[Type]) => void) => void} */
+  /**
+   * @template {keyof HTMLElementEventMap} Type
+   * @param {Type} type
+   * @param {(event: HTMLElementEventMap[Type]) => void} handler
+   */
   const on = (type, handler) => board.canvas.addEventListener(type, handler, { signal });
   on("pointerdown", (event) => (isTouch = event.pointerType === "touch"));
   on("pointermove", (event) => event.pointerType !== "touch" && aim.point(cellUnder(screen, event)));
@@ -31,7 +35,10 @@ export function listen(screen, signal) {
     event.preventDefault();
     if (!isTouch) aim.choose(null);
   });
-  addEventListener("keydown", (event) => !isTyping(event) && press(screen, event) && event.preventDefault(), { signal });
+  const onKey = (/** @type {KeyboardEvent} */ event) => {
+    if (!isTyping(event) && press(screen, event)) event.preventDefault();
+  };
+  addEventListener("keydown", onKey, { signal });
 }
 
 /**
@@ -47,19 +54,14 @@ function cellUnder({ aim, board, fight }, event) {
 
 /** @param {FightScreen} screen @param {KeyboardEvent} event @returns {boolean} Whether the key meant something. */
 function press(screen, event) {
-  const { aim, board, fight, mine } = screen;
+  const { aim, board, mine } = screen;
   const action = keys.actionOf(event);
   const isOnBoard = event.target === board.canvas;
+  const isArrow = Object.hasOwn(ARROWS, event.key) && !event.altKey && (isOnBoard || event.target === document.body);
   const spell = action?.startsWith("spell_") && mine?.spells[Number(action.slice("spell_".length)) - 1];
-  if (Object.hasOwn(ARROWS, event.key) && !event.altKey && (isOnBoard || event.target === document.body)) {
-    const [dx, dy] = board.isTurned ? ARROWS[event.key].toReversed() : ARROWS[event.key];
-    const from = aim.cursor ?? (mine?.alive ? mine : living(fight)[0]) ?? { x: 0, y: 0 };
-    const to = { x: from.x + dx, y: from.y + dy };
-    screen.lookAt(fight.map[to.y]?.[to.x] ? to : from);
-  } else if (action === "next_target") {
-    const fighters = living(fight).sort((a, b) => Number(a.team === mine?.team) - Number(b.team === mine?.team));
-    screen.lookAt(fighters[(fighters.findIndex((fighter) => isSame(fighter, aim.cursor)) + 1) % fighters.length] ?? null);
-  } else if (event.repeat) return false;
+  if (isArrow) stepCursor(screen, ARROWS[event.key]);
+  else if (action === "next_target") pointAtNext(screen);
+  else if (event.repeat) return false;
   else if (spell) screen.choose(spell);
   else if (action === "end_turn") screen.endTurn();
   else if (event.key === "Escape" && aim.choice) aim.choose(null);
@@ -67,4 +69,21 @@ function press(screen, event) {
   else return false;
   board.canvas.focus({ preventScroll: true });
   return true;
+}
+
+/** @param {FightScreen} screen @param {[right: number, down: number]} step On the screen. */
+function stepCursor(screen, step) {
+  const { aim, board, fight, mine } = screen;
+  const [dx, dy] = board.isTurned ? step.toReversed() : step;
+  const from = aim.cursor ?? (mine?.alive ? mine : living(fight)[0]) ?? { x: 0, y: 0 };
+  const to = { x: from.x + dx, y: from.y + dy };
+  screen.lookAt(fight.map[to.y]?.[to.x] ? to : from);
+}
+
+/** Goes round the living fighters, enemies first. @param {FightScreen} screen */
+function pointAtNext(screen) {
+  const { aim, fight, mine } = screen;
+  const fighters = living(fight).sort((a, b) => Number(a.team === mine?.team) - Number(b.team === mine?.team));
+  const pointed = fighters.findIndex((fighter) => isSame(fighter, aim.cursor));
+  screen.lookAt(fighters[(pointed + 1) % fighters.length] ?? null);
 }

@@ -13,16 +13,28 @@ import { STATUSES, TEAMS, nameOf } from "../words.js";
 export function turnOrder(fight, inspect) {
   const fighters = fight.order.flatMap((id) => fighterOf(fight, id) ?? []).filter(({ alive }) => alive);
   const items = fighters.map((fighter) => {
-    const { id, team, hp, max_hp, x, y } = fighter;
-    const effects = [...new Set(fighter.statuses.map(({ effect }) => effect))];
-    const unseen = [` of ${max_hp} HP`, `${TEAMS[team].name} team`, `at ${x} ${y}`, ...effects.map((effect) => STATUSES[effect]?.name)];
-    const health = el("small", {}, el("span", { class: "team-sign", "aria-hidden": "true" }, `${TEAMS[team].sign} `), hp);
-    health.append(el("span", { class: "unseen" }, unseen.join(", ")), ...effects.map((effect) => icon(effect)));
-    const words = el("span", { class: "titled" }, el("strong", {}, nameOf(fighter)), health, healthBar(fighter));
-    const attributes = { class: "turn-card", "data-key": `fighter ${id}`, onclick: () => inspect?.(fighter) };
-    const card = el(inspect ? "button" : "span", attributes, portrait(fighter), words);
-    return el("li", { style: teamStyle(team), "aria-current": id === fight.active && "step" }, card);
+    const attributes = { style: teamStyle(fighter.team), "aria-current": fighter.id === fight.active && "step" };
+    return el("li", attributes, turnCard(fighter, inspect));
   });
   const round = el("p", { class: "round" }, el("span", { class: "eyebrow" }, "Round "), el("b", {}, fight.round));
   return el("div", { class: "turn-order" }, round, el("ol", { class: "plain", "aria-label": "Turn order" }, items));
+}
+
+/** @param {Fighter} fighter @param {(fighter: Fighter) => void} [inspect] */
+function turnCard(fighter, inspect) {
+  const { id, team, hp, max_hp, x, y } = fighter;
+  const effects = [...new Set(fighter.statuses.map(({ effect }) => effect))];
+  const states = effects.map((effect) => STATUSES[effect]?.name);
+  const spoken = [` of ${max_hp} HP`, `${TEAMS[team].name} team`, `at ${x} ${y}`, ...states].join(", ");
+  const health = el(
+    "small",
+    {},
+    el("span", { class: "team-sign", "aria-hidden": "true" }, `${TEAMS[team].sign} `),
+    hp,
+    el("span", { class: "unseen" }, spoken),
+    effects.map((effect) => icon(effect)),
+  );
+  const words = el("span", { class: "titled" }, el("strong", {}, nameOf(fighter)), health, healthBar(fighter));
+  const attributes = { class: "turn-card", "data-key": `fighter ${id}`, onclick: () => inspect?.(fighter) };
+  return el(inspect ? "button" : "span", attributes, portrait(fighter), words);
 }

@@ -4,7 +4,7 @@ import { options } from "../../../lib/options.js";
 import { lookOf } from "../art/icons.js";
 import { between, burst, flash, floater, missile } from "../board/effects.js";
 import { play } from "../sound.js";
-import { cellsOf, fighterOf, isSame, spellOf } from "../wire.js";
+import { cellsOf, fighterOf, spellOf } from "../wire.js";
 import { ELEMENTS, STATUSES } from "../words.js";
 
 /** @import {Tagged} from "../../../lib/table.js" */
@@ -13,12 +13,15 @@ import { ELEMENTS, STATUSES } from "../words.js";
 /** @import {Pose} from "../board/pieces.js" */
 /** @import {Cell, Fight, Fighter} from "../wire.js" */
 
-/** The next player's time is already running, so more outcomes than this are played faster, and far more not at all. */
+/** The next player's time is already running, so many outcomes are played faster, and very many not at all. */
 const OUTCOMES = { unhurried: 24, most: 160 };
 const FLOAT_MS = 1400;
 const FLOAT_ROWS = 5;
 /** @type {Record<string, string>} */
 const HURTS = { roll: "#ff9a8a", effect: "#ff9a8a", poison: STATUSES.poison.colour };
+
+/** Rises from 0 to 1 and falls back, as `moment` goes from 0 to 1. @param {number} moment */
+const arc = (moment) => Math.sin(Math.PI * moment);
 
 export class Playback {
   /** @type {Map<string, number>} How many lines float over each cell. */
@@ -54,17 +57,21 @@ export class Playback {
         return this.#walk(fighter, outcome.path);
       case "cast":
         return this.#cast(fighter, outcome, after);
-      case "damaged":
-        this.#float(fighter, outcome.amount ? `−${Math.min(outcome.amount, fighter.hp)}` : "Unharmed", HURTS[outcome.cause], "hit");
+      case "damaged": {
+        const loss = outcome.amount ? `−${Math.min(outcome.amount, fighter.hp)}` : "Unharmed";
+        this.#float(fighter, loss, HURTS[outcome.cause], "hit");
         fighter.hp = outcome.hp;
-        return this.#hold(fighter, 240, (moment) => ({ lean: -0.3 * Math.sin(Math.PI * moment), alpha: 0.5 + moment / 2 }));
+        return this.#hold(fighter, 240, (moment) => ({ lean: -0.3 * arc(moment), alpha: 0.5 + moment / 2 }));
+      }
       case "healed":
         fighter.hp = outcome.hp;
         this.#float(fighter, `+${outcome.amount}`, "#8ff0a8", "heal");
-        return this.#hold(fighter, 240, (moment) => ({ lift: 0.1 * Math.sin(Math.PI * moment) }));
-      case "status_added":
-        this.#float(fighter, STATUSES[outcome.effect]?.name ?? outcome.effect, STATUSES[outcome.effect]?.colour, "status", 0.7);
+        return this.#hold(fighter, 240, (moment) => ({ lift: 0.1 * arc(moment) }));
+      case "status_added": {
+        const status = STATUSES[outcome.effect];
+        this.#float(fighter, status?.name ?? outcome.effect, status?.colour, "status", 0.7);
         return this.#hold(fighter, 160, () => ({}));
+      }
       case "resisted":
         return this.#float(fighter, "resists", "#ffffff", "status", 0.7);
       case "teleported":
@@ -84,7 +91,7 @@ export class Playback {
   async #walk(fighter, path) {
     for (const step of path) {
       if (this.#pace > 0) play("step");
-      await this.#hold(fighter, 150, (moment) => ({ cell: between(fighter, step, moment), lift: 0.1 * Math.sin(Math.PI * moment) }));
+      await this.#hold(fighter, 150, (moment) => ({ cell: between(fighter, step, moment), lift: 0.1 * arc(moment) }));
       Object.assign(fighter, step);
       if (this.#pace > 0) this.#board.keepInSight(step);
     }
@@ -96,8 +103,9 @@ export class Playback {
     if (!card) return;
     const look = lookOf(card);
     this.#float(caster, card.name, look.colour, ELEMENTS[card.element].name, 0.7);
-    await this.#hold(caster, 220, (moment) => ({ lean: -0.2 * Math.sin(2 * Math.PI * moment), lift: 0.08 * Math.sin(Math.PI * moment) }));
-    if (!isSame(caster, aim)) await this.#run(140 + 40 * Math.hypot(x - caster.x, y - caster.y), missile(caster, aim, look));
+    await this.#hold(caster, 220, (moment) => ({ lean: -0.2 * arc(2 * moment), lift: 0.08 * arc(moment) }));
+    const distance = Math.hypot(x - caster.x, y - caster.y);
+    if (distance > 0) await this.#run(140 + 40 * distance, missile(caster, aim, look));
     this.#run(600, flash(zone, look.colour));
     this.#run(520, burst(aim, look.colour, 0.7 + Math.min(card.area, 4) * 0.5));
     if (critical) this.#float(aim, "Critical!", "#ffd75e", "critical", 1.1);
@@ -146,8 +154,10 @@ export class Playback {
 /** No view shows a fight before the monsters' first turns, so the opening positions are read off the map. @param {Fight} fight */
 function rewind(fight) {
   const starts = cellsOf(fight.map);
-  fight.fighters = fight.fighters?.filter(({ owner }) => owner === null).map((fighter) => {
-    const [{ x, y }] = starts.splice(starts.findIndex(({ sign }) => sign === String(fighter.team)), 1);
+  const original = fight.fighters?.filter(({ owner }) => owner === null);
+  fight.fighters = original?.map((fighter) => {
+    const start = starts.findIndex(({ sign }) => sign === String(fighter.team));
+    const [{ x, y }] = starts.splice(start, 1);
     return { ...fighter, x, y, alive: true, hp: fighter.max_hp, statuses: [] };
   });
 }

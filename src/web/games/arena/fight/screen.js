@@ -66,13 +66,15 @@ export class FightScreen {
       this.#reading = card;
       this.#showSheet();
     };
-    this.#hotbar = this.mine && new Hotbar(this.mine, { choose: (spell) => this.choose(spell), read, endTurn: () => this.endTurn() });
+    const handlers = { choose: this.choose.bind(this), read, endTurn: this.endTurn.bind(this) };
+    this.#hotbar = this.mine && new Hotbar(this.mine, handlers);
 
     this.board.element.append(this.#overlay);
     const more = el("button", { class: "small corner more", onclick: () => this.#openDrawer() }, "Log & more");
     const top = el("div", { class: "field-top" }, this.#order, this.#clock.element, this.#sight, more);
     const field = el("div", { class: "arena-field" }, top, this.board.element, this.#prompt, this.#hotbar?.element);
-    const story = el("section", { class: "panel story" }, el("h2", { class: "eyebrow" }, `Fight ${fight.number}`), this.#log.element);
+    const title = el("h2", { class: "eyebrow" }, `Fight ${fight.number}`);
+    const story = el("section", { class: "panel story" }, title, this.#log.element);
     this.#side.append(this.#sheet, story, this.#actions);
     this.element = el("div", { class: "fight", "aria-busy": "true" }, field, this.#side);
     listen(this, this.#life.signal);
@@ -112,9 +114,12 @@ export class FightScreen {
     const isMyTurn = this.#arena.canPlay && this.mine?.id === fight.active;
     if (!isMyTurn) this.aim.choice = null;
     this.#clock.start(this.#isCutShort ? { ...fight, deadline: null } : fight, () => this.#arena.feed.now, isMyTurn);
-    if (result) this.#drawer?.close();
-    if (result) refill(this.#overlay, () => ending(this.#arena, fight, { verdict: this.#verdict(fight), result, standings }));
-    else if (isMyTurn && fight.turn !== this.#announced) this.#announceTurn();
+    if (result) {
+      this.#drawer?.close();
+      refill(this.#overlay, () => ending(this.#arena, fight, { verdict: this.#verdict(fight), result, standings }));
+    } else if (isMyTurn && fight.turn !== this.#announced) {
+      this.#announceTurn();
+    }
     const active = fighterOf(fight, fight.active);
     if (active && fight.turn !== this.#followed) this.board.keepInSight(active);
     this.#followed = fight.turn;
@@ -161,8 +166,12 @@ export class FightScreen {
     this.aim.choose(null);
     // A finger has left the cell, and no move of it will say so.
     if (wasTapped) this.aim.point(null);
-    // The refusal has been shown. The spell stays in hand, for another try.
-    await this.#arena.feed.send({ ...command, fight: this.number, turn: this.fight.turn }).catch(() => (this.aim.choice = choice));
+    try {
+      await this.#arena.feed.send({ ...command, fight: this.number, turn: this.fight.turn });
+    } catch {
+      // The refusal has been shown. The spell stays in hand, for another try.
+      this.aim.choice = choice;
+    }
     this.#isSending = false;
     if (!this.#life.signal.aborted) this.#resume();
   }
@@ -204,9 +213,12 @@ export class FightScreen {
     this.board.show(fight);
     refill(this.#order, () => turnOrder(fight, (fighter) => this.lookAt(fighter)));
     const current = this.#order.querySelector("[aria-current]");
-    if (current instanceof HTMLElement) current.parentElement?.scrollTo(current.offsetLeft - current.offsetWidth / 2, current.offsetTop);
+    if (current instanceof HTMLElement) {
+      current.parentElement?.scrollTo(current.offsetLeft - current.offsetWidth / 2, current.offsetTop);
+    }
     if (mine) this.#hotbar?.showVitals(mine, mine.id === fight.active);
-    if (this.#hotbar) this.#hotbar.element.hidden = !mine?.alive || this.#isCutShort || (fight.result !== null && !this.#isPlaying);
+    const isOver = this.#isCutShort || (fight.result !== null && !this.#isPlaying);
+    if (this.#hotbar) this.#hotbar.element.hidden = !mine?.alive || isOver;
     this.#showAim();
   }
 
@@ -252,14 +264,14 @@ export class FightScreen {
   #buttons() {
     const isOn = this.#arena.canPlay && !this.fight.result;
     /** @type {(verb: string, consequence: string, type: string) => HTMLElement} */
-    const grave = (verb, consequence, type) => {
+    const askingFirst = (verb, consequence, type) => {
       const onclick = async () => (await confirm(`${verb}?`, consequence, verb)) && this.#arena.feed.send({ type });
       return el("button", { class: "small danger", "data-key": type, onclick }, verb);
     };
     return [
       el("button", { class: "small", "data-key": "help", onclick: openHelp }, "Help"),
-      isOn && this.mine?.alive && grave("Surrender", "Your fighter falls, and the fight counts as lost.", "surrender"),
-      isOn && this.#arena.isHost && grave("Call off", "The fight ends for everyone, and counts for nothing.", "cancel_fight"),
+      isOn && this.mine?.alive && askingFirst("Surrender", "Your fighter falls, and the fight counts as lost.", "surrender"),
+      isOn && this.#arena.isHost && askingFirst("Call off", "The fight ends for everyone, and counts for nothing.", "cancel_fight"),
     ];
   }
 }

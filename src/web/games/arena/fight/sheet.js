@@ -4,7 +4,7 @@ import { el } from "../../../lib/dom.js";
 import { counted } from "../../../lib/words.js";
 import { portrait } from "../art/figures.js";
 import { icon } from "../art/icons.js";
-import { gauge, spellCard, spellSign, statLines, teamStyle } from "../parts.js";
+import { gauges, spellCard, spellSign, statLines, teamStyle } from "../parts.js";
 import { fighterOf, spellOf } from "../wire.js";
 import { effectWords, nameOf, teamName } from "../words.js";
 
@@ -16,14 +16,14 @@ export function fighterSheet(fight, fighter) {
   const owner = fighterOf(fight, fighter.owner);
   const role = fighter.class ?? (owner ? `summoned by ${nameOf(owner)}` : "monster");
   const kind = el("small", {}, el("span", { class: "team-sign" }, teamName(fighter.team)), ` · ${role}`);
-  const gauges = el("span", { class: "chips" }, gauge("HP", `${hp}/${max_hp}`), gauge("AP", stats.ap), gauge("MP", stats.mp));
-  const title = el("div", { class: "titled" }, el("h2", {}, nameOf(fighter)), kind, gauges);
+  const title = el("div", { class: "titled" }, el("h2", {}, nameOf(fighter)), kind, gauges(`${hp}/${max_hp}`, stats));
   const statuses = fighter.statuses.map((status) => {
     const source = spellOf(fight, status.spell)?.name;
     return el("li", {}, icon(status.effect), ` ${effectWords(status)} `, source && el("small", {}, `(${source})`));
   });
   const spells = fighter.spells.map((spell) => {
-    return el("span", { class: "chip", title: spell.text }, spellSign(spell), spell.name, spell.cooldown > 0 && ` (in ${spell.cooldown})`);
+    const wait = spell.cooldown > 0 && ` (in ${spell.cooldown})`;
+    return el("span", { class: "chip", title: spell.text }, spellSign(spell), spell.name, wait);
   });
   return [
     el("div", { class: "sheet-head", style: teamStyle(fighter.team) }, portrait(fighter), title),
@@ -41,5 +41,6 @@ export function spellSheet(card, chooseLevel) {
     const attributes = { class: "small", "data-key": `level ${level}`, "aria-pressed": String(level === card.level) };
     return el("button", { ...attributes, onclick: () => chooseLevel(level) }, level);
   });
-  return [spellCard(card), el("div", { class: "chips", role: "group", "aria-label": "Level" }, el("small", {}, "Level"), levels)];
+  const picker = el("div", { class: "chips", role: "group", "aria-label": "Level" }, el("small", {}, "Level"), levels);
+  return [spellCard(card), picker];
 }

@@ -4,24 +4,15 @@ import { refill } from "../../../lib/controls.js";
 import { el, fill } from "../../../lib/dom.js";
 import { load, save } from "../../../lib/storage.js";
 import { toast } from "../../../lib/toast.js";
-import { counted } from "../../../lib/words.js";
 import { portrait } from "../art/figures.js";
-import { gauge, statLines } from "../parts.js";
-import { ELEMENTS } from "../words.js";
+import { gauges, statLines } from "../parts.js";
 import { Book } from "./book.js";
+import { pointsPicker } from "./points.js";
 
 /** @import {Table} from "../../../lib/table.js" */
 /** @import {Class, FightOptions, View} from "../wire.js" */
 
 const MAX_SPELLS = 8;
-const MAX_POINTS_ON_A_STAT = 10;
-/** Each stat's field, its name, and what one point buys. */
-const STATS = [
-  ["hp", "Health", "+10"],
-  ["force", "Force", "+10"],
-  ["initiative", "Initiative", "+2"],
-  ...ELEMENTS.map(({ name }) => [`res_${name}`, `Resist ${name}`, "+3%"]),
-];
 
 export class BuildPicker {
   element = el("section", { class: "panel stack build", "aria-label": "Your fighter" });
@@ -68,7 +59,7 @@ export class BuildPicker {
    */
   adopt(ids, had) {
     const strays = ids.filter((id) => !this.#classes.some(({ spells }) => spells.includes(id)));
-    const picker = this.#classes.find(({ spells }) => spells.length === 0);
+    const picker = this.#classes.find(picksSpells);
     if (strays.length === 0 || !picker) return undefined;
     const spells = [...new Set([...strays, ...had])];
     this.#remember({ class: picker.name, spells: spells.slice(0, MAX_SPELLS) });
@@ -79,8 +70,9 @@ export class BuildPicker {
   /** @param {FightOptions} options @param {number} [team] */
   command(options, team) {
     const chosen = this.#chosen(options);
-    const spells = chosen?.spells.length === 0 && this.#choice.spells.length > 0 ? this.#choice.spells : undefined;
-    return { type: "join_fight", team, class: chosen?.name, spells, points: options.points > 0 ? this.#points : undefined };
+    const spells = chosen && picksSpells(chosen) && this.#choice.spells.length > 0 ? this.#choice.spells : undefined;
+    const points = options.points > 0 ? this.#points : undefined;
+    return { type: "join_fight", team, class: chosen?.name, spells, points };
   }
 
   /** @param {FightOptions} [options] */
@@ -102,25 +94,21 @@ export class BuildPicker {
   /** @param {FightOptions} [options] */
   #render(options) {
     const chosen = this.#chosen(options);
-    const cards = this.#allowed(options).sort((a, b) => Number(a.spells.length === 0) - Number(b.spells.length === 0)).map((kind) => {
-      const onclick = () => {
+    const allowed = this.#allowed(options).sort((a, b) => Number(picksSpells(a)) - Number(picksSpells(b)));
+    const cards = allowed.map((kind) =>
+      classCard(kind, kind === chosen, () => {
         this.#remember({ class: kind.name });
         this.#render(options);
-      };
-      const attributes = { class: "class-card", "data-key": `class ${kind.name}`, "aria-pressed": String(kind === chosen), onclick };
-      const gauges = el("span", { class: "chips" }, gauge("HP", kind.hp), gauge("AP", kind.ap), gauge("MP", kind.mp));
-      const free = kind.spells.length === 0 && el("span", { class: "chips" }, el("span", { class: "chip" }, "Picks its own spells"));
-      const words = el("span", { class: "titled" }, el("strong", {}, kind.name), gauges, statLines(kind), free);
-      return el("button", attributes, portrait({ name: kind.name, class: kind.name }), words);
-    });
+      }),
+    );
     const known = chosen?.spells.map((id) => this.book.card(id)) ?? [];
-    const picker = this.#allowed(options).find(({ spells }) => spells.length === 0);
+    const picker = allowed.find(picksSpells);
     const note = (options?.level ?? 1) > 1 && el("small", {}, "Health is shown at level 1, and grows with the level.");
     refill(this.element, () => [
       el("div", { class: "row spread" }, el("h2", {}, "Your fighter"), note),
       el("div", { class: "class-cards", role: "group", "aria-label": "Class" }, cards),
       known.length > 0 && picker && el("small", {}, `Only the class ${picker.name} can take the book's other spells, such as uploaded ones.`),
-      options && options.points > 0 && this.#pointsPicker(options.points),
+      options && options.points > 0 && pointsPicker(this.#points, options.points),
       known.length > 0 ? el("div", { class: "spell-cards" }, known) : this.#spellPicker(),
     ]);
   }
@@ -147,24 +135,16 @@ export class BuildPicker {
     showTally();
     return el("div", { class: "stack", role: "group", "aria-label": "Spells" }, tally, this.book.browser(pickable));
   }
+}
 
-  /** @param {number} budget */
-  #pointsPicker(budget) {
-    const tally = el("p", { role: "status" });
-    const left = () => budget - Object.values(this.#points).reduce((sum, points) => sum + points, 0);
-    const showTally = () => fill(tally, `${counted(left(), "point")} left to spend.`);
-    const sliders = STATS.map(([stat, name, gain]) => {
-      const value = this.#points[stat] ?? 0;
-      const oninput = () => {
-        this.#points[stat] = Math.min(slider.valueAsNumber, (this.#points[stat] ?? 0) + left());
-        spent.textContent = slider.value = String(this.#points[stat]);
-        showTally();
-      };
-      const slider = el("input", { type: "range", min: 0, max: MAX_POINTS_ON_A_STAT, value, "aria-label": name, oninput });
-      const spent = el("b", {}, value);
-      return el("div", { class: "field" }, el("span", {}, `${name}: `, spent), slider, el("small", {}, `${gain} a point`));
-    });
-    showTally();
-    return el("div", { class: "stack", role: "group", "aria-label": "Points" }, tally, el("div", { class: "numbers" }, sliders));
-  }
+/** @param {Class} kind */
+const picksSpells = ({ spells }) => spells.length === 0;
+
+/** @param {Class} kind @param {boolean} isChosen @param {() => void} onclick */
+function classCard(kind, isChosen, onclick) {
+  const { name, hp } = kind;
+  const attributes = { class: "class-card", "data-key": `class ${name}`, "aria-pressed": String(isChosen), onclick };
+  const free = picksSpells(kind) && el("span", { class: "chips" }, el("span", { class: "chip" }, "Picks its own spells"));
+  const words = el("span", { class: "titled" }, el("strong", {}, name), gauges(hp, kind), statLines(kind), free);
+  return el("button", attributes, portrait({ name, class: name }), words);
 }

@@ -31,7 +31,8 @@ export function lobby(arena, { spellbook }, fight) {
     ];
     const hasRoom = canJoin && players.length < seats;
     const join = () => arena.feed.send(arena.build.command(options, team));
-    return members.length > 0 && el(
+    if (members.length === 0) return undefined;
+    return el(
       "section",
       { class: "team stack", style: teamStyle(team), "aria-label": `${TEAMS[team].name} team` },
       el("h3", { class: "team-sign" }, teamName(team)),
@@ -50,13 +51,15 @@ export function lobby(arena, { spellbook }, fight) {
   ];
   const vacant = options.seats.reduce((sum, seats) => sum + seats) - joined.length;
   const advice = `${canJoin ? "Choose your fighter below, then join a team. " : ""}Waiting for ${counted(vacant, "more player")}.`;
-  const terms = el("div", { class: "row" }, termsOf(fight).map((term) => el("span", { class: "badge" }, term)));
+  const title = el("h2", { tabindex: -1 }, `Fight ${fight.number} ${closed ? "never began" : "is open"}`);
+  const terms = termsOf(fight).map((term) => el("span", { class: "badge" }, term));
+  const status = el("p", { role: "status" }, closed ? "The game was closed." : advice);
   const gate = el(
     "section",
     { class: "gate stack" },
-    el("div", { class: "row spread" }, el("h2", { tabindex: -1 }, `Fight ${fight.number} ${closed ? "never began" : "is open"}`), terms),
+    el("div", { class: "row spread" }, title, el("div", { class: "row" }, terms)),
     el("div", { class: "teams" }, teams),
-    el("div", { class: "row spread" }, el("p", { role: "status" }, closed ? "The game was closed." : advice), el("div", { class: "row" }, buttons)),
+    el("div", { class: "row spread" }, status, el("div", { class: "row" }, buttons)),
   );
   return el("div", { class: "menu stack" }, gate, canJoin && arena.build.element);
 }

@@ -1,121 +1,31 @@
-// The session's spellbook: reading it, downloading it, and loading another.
+// The session's spellbook: reading it and downloading it.
 
-import { Problem } from "../../../lib/api.js";
 import { busyButton } from "../../../lib/controls.js";
-import { confirm, openDialog } from "../../../lib/dialog.js";
-import { choice, el, field, fill } from "../../../lib/dom.js";
+import { el } from "../../../lib/dom.js";
 import { download } from "../../../lib/share.js";
 import { showProblem } from "../../../lib/toast.js";
-import { counted, messageOf } from "../../../lib/words.js";
-import { changesOf } from "./changes.js";
+import { counted, listed } from "../../../lib/words.js";
+import { openWide } from "../parts.js";
+import { openUpload } from "./upload.js";
 
-/** @import {Tagged} from "../../../lib/table.js" */
 /** @import {Arena} from "../screen.js" */
 /** @import {View} from "../wire.js" */
-/** @typedef {{line: number | null, spell: number | null, field: string | null, message: string}} Fault */
-
-const MAX_FILE_MIB = 4;
-const FORMATS = { csv: "CSV", sql: "SQL", json: "JSON" };
-const BASES = { current: "The present book", builtin: "The built-in book", empty: "Nothing" };
-
-/** @param {string} title @param {import("../../../lib/dom.js").Child} content */
-const openWide = (title, content) => openDialog(title, content, { wide: true }).classList.add("arena-dialog");
 
 /** @param {Arena} arena @param {View["spellbook"]} spellbook */
 export function spellbookPanel(arena, { spells, monsters = [], classes = [] }) {
   const { build, table, isHost } = arena;
   const read = () => openWide("Spellbook", build.book.browser((id) => build.book.card(id)));
-  const save = async () => download("spellbook.json", new Blob([JSON.stringify(await table.get("arena/spellbook"), null, 2)]));
+  const save = async () => {
+    const book = await table.get("arena/spellbook");
+    download("spellbook.json", new Blob([JSON.stringify(book, null, 2)]));
+  };
   const buttons = [
     el("button", { class: "small", "data-key": "read", onclick: read }, "Read"),
     busyButton({ class: "small", "data-key": "download" }, "Download", () => save().catch(showProblem)),
     isHost && el("button", { class: "small", "data-key": "upload", onclick: () => openUpload(arena) }, "Upload…"),
   ];
-  const contents = `${counted(spells, "spell")}, ${counted(monsters.length, "monster")} and ${counted(classes.length, "class", "classes")}.`;
-  const about = el("p", { class: "muted" }, contents, isHost && " Bring your own as a spreadsheet, an SQL dump or JSON.");
+  const sizes = [counted(spells, "spell"), counted(monsters.length, "monster"), counted(classes.length, "class", "classes")];
+  const offer = isHost && " Bring your own as a spreadsheet, an SQL dump or JSON.";
+  const about = el("p", { class: "muted" }, `${listed(sizes)}.`, offer);
   return el("section", { class: "panel stack" }, el("h2", {}, "Spellbook"), about, el("div", { class: "row" }, buttons));
-}
-
-/** @param {Arena} arena */
-function openUpload(arena) {
-  const [format, base, skip] = [choice(FORMATS), choice(BASES), el("input", { type: "checkbox" })];
-  const report = el("div", { class: "stack report", role: "status" });
-  const [header, row] = ["id,name,lvl1", "1,Zap,3:8:0:10:20:10:150"].map((line) => el("code", {}, line));
-  const onchange = () => {
-    const ending = picker.files?.[0]?.name.split(".").at(-1)?.toLowerCase() ?? "";
-    if (Object.hasOwn(FORMATS, ending)) format.value = ending;
-    fill(report);
-  };
-  // Choosing the same file again, once it is mended, has to count as a change.
-  const picker = el("input", { type: "file", onchange, onclick: () => (picker.value = "") });
-
-  const upload = async () => {
-    fill(report);
-    try {
-      const bytes = await bytesOf(picker.files?.[0]);
-      const manner = { format: format.value, base: base.value, skip_invalid: skip.checked };
-      fill(report, await load(arena, { type: "load_spellbook", base64: base64Of(bytes), ...manner }));
-    } catch (problem) {
-      fill(report, refused(problem));
-    }
-    report.scrollIntoView({ block: "nearest" });
-  };
-  const fields = [
-    field("File", picker),
-    el("small", {}, "The smallest book is a CSV file of two lines: ", header, " and ", row),
-    el("div", { class: "pairs" }, field("Format", format), field("Add it to", base)),
-    el("label", { class: "check" }, skip, "Leave faulty spells out, and load the rest"),
-    el("div", { class: "row end" }, busyButton({ class: "primary" }, "Load", upload)),
-    report,
-  ];
-  openWide("Upload a spellbook", fields);
-}
-
-/** @param {File | undefined} file */
-async function bytesOf(file) {
-  if (!file) throw new Error("Choose a file first.");
-  if (file.size > MAX_FILE_MIB * 2 ** 20) throw new Error(`A spellbook's file holds at most ${MAX_FILE_MIB} MiB, and this one is larger.`);
-  const content = await file.arrayBuffer().catch(() => null);
-  if (!content) throw new Error("The file cannot be read, or has changed since it was chosen. Choose it again.");
-  return new Uint8Array(content);
-}
-
-/** The server is sent the bytes, because it knows more encodings than a guess here would. @param {Uint8Array} bytes */
-const base64Of = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-
-/** Asks first if anything would be lost, and gives the report. @param {Arena} arena @param {Tagged} command */
-async function load({ table, feed, build }, command) {
-  const [present, trial] = await Promise.all([table.get("arena/spellbook"), table.dryRun(command)]);
-  const { losses, arriving, kept } = changesOf(present, trial.command);
-  const advice = "This cannot be undone. To keep a copy of the present book, cancel and download it.";
-  if (losses.length > 0 && !(await confirm("Replace part of the spellbook?", advice, "Replace", losses))) {
-    return [el("p", {}, "Nothing was loaded.")];
-  }
-  const had = build.spells.filter((id) => kept.has(id));
-  const { event, notices } = await feed.send(command, { quiet: true });
-  const picker = build.adopt(arriving, had);
-  const warnings = notices.map(({ message }) => el("li", {}, `Warning: ${message}`));
-  return [
-    el("p", { class: "loaded" }, `✓ Loaded. The book now has ${counted(event.outcomes[0].spells, "spell")}.`),
-    picker && el("p", {}, `Only the class ${picker} can take the new spells. Your fighter now has that class, with them in hand.`),
-    notices.length > 0 && el("ul", { class: "plain rows", "aria-label": "Warnings" }, warnings),
-  ];
-}
-
-/** @param {unknown} problem */
-function refused(problem) {
-  if (!(problem instanceof Problem && problem.code === "bad_spellbook")) {
-    return [el("p", { class: "fault" }, messageOf(problem))];
-  }
-  const { faults, fault_count, lines } = /** @type {{faults: Fault[], fault_count: number, lines: Record<number, string>}} */ (problem.facts);
-  const items = faults.map(({ line, spell, field: column, message }) => {
-    const place = [line && `Line ${line}`, spell !== null && `spell ${spell}`, column].filter(Boolean).join(", ");
-    const quote = line !== null && line in lines && el("code", {}, lines[line]);
-    return el("li", { class: "titled" }, el("span", {}, place && el("b", {}, `${place}: `), message), quote);
-  });
-  const listed = fault_count > faults.length ? ` These are the first ${faults.length}.` : "";
-  return [
-    el("p", { class: "fault" }, `Nothing was loaded: the file has ${counted(fault_count, "fault")}.${listed}`),
-    el("ul", { class: "plain rows", "aria-label": "Faults" }, items),
-  ];
 }
