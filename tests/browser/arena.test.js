@@ -17,7 +17,8 @@ const [BLUE, RED] = [{ x: 0, y: 1 }, { x: 3, y: 1 }];
 const fightOf = async (seat) => (await seat.get("arena")).fight;
 const distance = (a, b) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
 const result = (page) => page.getByRole("region", { name: "Result" });
-const logOf = (page) => page.getByRole("log").getByRole("listitem").allTextContents();
+/** Without the witnesses' marks, which say "you" to a witness. */
+const logOf = async (page) => (await page.getByRole("log").getByRole("listitem").allTextContents()).map((line) => line.replace(/(Witnessed by|No witness|Checking)[^#]*/, ""));
 const orderOf = (page) => page.getByRole("list", { name: "Turn order" }).getByRole("listitem").allTextContents();
 
 /** A mage, Ana, against a knight, Bo, with Ana to play. */

@@ -1,5 +1,8 @@
 // The arena as the API gives it, and the few questions that every part of the screen asks of it.
 
+/** @import {LogEvent, Tagged} from "../../lib/table.js" */
+
+/** @typedef {{outcome: Tagged, event: LogEvent}} Step One outcome, with the event that it belongs to. */
 /** @typedef {{x: number, y: number}} Cell */
 /** @typedef {{ap: number, mp: number, force: number, damage: number, initiative: number, res: number[]}} Stats */
 /** @typedef {Stats & {name: string, hp: number, spells: number[]}} Class */
@@ -111,8 +114,11 @@ export const COMMANDS = [
   "move", "cast_spell", "end_turn", "turn_timeout", "surrender",
 ];
 
-/** A removed player surrenders. @param {import("../../lib/table.js").LogEvent} event */
+/** A removed player surrenders. @param {LogEvent} event */
 export const touchesArena = ({ command }) => COMMANDS.includes(command.type) || command.type === "remove_player";
+
+/** @param {LogEvent[]} events @returns {Step[]} */
+export const stepsOf = (events) => events.flatMap((event) => event.outcomes.map((outcome) => ({ outcome, event })));
 
 /** The type of spell whose roll heals. */
 export const HEALING = 2;

@@ -6,7 +6,7 @@ import { el, fill } from "../../../lib/dom.js";
 import { onOptions } from "../../../lib/options.js";
 import { Board } from "../board/board.js";
 import { play } from "../sound.js";
-import { fighterAt, fighterOf, fighterPlayedBy } from "../wire.js";
+import { fighterAt, fighterOf, fighterPlayedBy, stepsOf } from "../wire.js";
 import { nameOf, resultWords } from "../words.js";
 import { Aim } from "./aim.js";
 import { Clock } from "./clock.js";
@@ -91,14 +91,14 @@ export class FightScreen {
 
   /** @param {LogEvent[]} events @param {Fight} after */
   async play(events, after) {
-    const steps = events.flatMap(({ outcomes, seq }) => outcomes.map((outcome) => ({ outcome, seq })));
+    const steps = stepsOf(events);
     if (steps.length === 0) return;
     this.#isPlaying = true;
     this.aim.close();
     const isActedOut = this.#playback.prepare(steps.length);
-    for (const { outcome, seq } of steps) {
+    for (const { outcome, event } of steps) {
       if (this.#life.signal.aborted) return;
-      this.#log.add(outcome, seq, after);
+      this.#log.add({ outcome, event }, after);
       const acting = this.#playback.act(outcome, this.fight, after);
       if (isActedOut) this.#showScene();
       await acting;
