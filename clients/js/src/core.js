@@ -41,7 +41,7 @@ export function useModule(source) {
  * @returns {Promise<any>}
  */
 export async function call(operation, args, inputs = [], onItem = () => {}) {
-  const request = [new TextEncoder().encode(toJson({ [operation]: args }))];
+  const request = textInput(toJson({ [operation]: args }));
   const instance = idle ?? (await Instance.create());
   // A callback that calls again gets another instance, and one that throws leaves this one unfit for use.
   idle = undefined;
@@ -49,6 +49,14 @@ export async function call(operation, args, inputs = [], onItem = () => {}) {
   if (instance.bytes <= MOST_IDLE_BYTES) idle = instance;
   if (answer.error) throw ERRORS[answer.error.kind](answer.error);
   return answer.ok;
+}
+
+/**
+ * Text as one of the inputs of `call`.
+ * @param {string} text
+ */
+export function textInput(text) {
+  return [new TextEncoder().encode(text)];
 }
 
 /** @param {unknown} value */

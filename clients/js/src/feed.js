@@ -1,6 +1,6 @@
 // The live feed: server-sent events, resumed where they broke off. EventSource cannot send a token in a header.
 
-import { call } from "./core.js";
+import { call, textInput } from "./core.js";
 import { CouldNotCheckError, UnavailableError } from "./errors.js";
 import { backOff, parseReply, unreachable } from "./transport.js";
 
@@ -25,7 +25,7 @@ export async function* follow(transport, next, signal) {
         // An event's JSON is always one line.
         if (!line.startsWith("data:")) continue;
         const data = line.slice("data:".length);
-        await call("event", { event: 1, seq: next }, [[new TextEncoder().encode(data)]]);
+        await call("event", { event: 1, seq: next }, [textInput(data)]);
         next += 1;
         yield parseReply(data);
       }

@@ -1,7 +1,7 @@
 // A seat at a table. The core decides what to send and what to believe, and this file does the HTTP.
 
 import { Command, fixWitness, partsOf } from "./command.js";
-import { call, randomHex } from "./core.js";
+import { call, randomHex, textInput } from "./core.js";
 import { DiceError, InvalidError, RefusedError, UnavailableError } from "./errors.js";
 import { newSecret, sealedRoll } from "./seals.js";
 import { Transport, backOff, parseReply, unreachable } from "./transport.js";
@@ -243,7 +243,7 @@ export class Player {
    * @returns {Promise<Sent>}
    */
   async #accept(sending, { text, replayed }) {
-    const accepted = await call("accept", { seat: this.#seat, sending, reply: 1 }, [[new TextEncoder().encode(text)]]);
+    const accepted = await call("accept", { seat: this.#seat, sending, reply: 1 }, [textInput(text)]);
     const { receipt, verified, warnings, token, invite, read_token: readToken } = accepted;
     const reply = parseReply(text);
     this.#seat = accepted.seat;

@@ -1,7 +1,7 @@
 // A server, and one of its sessions as a reader sees it.
 
 import { readKey } from "./checks.js";
-import { call } from "./core.js";
+import { call, textInput } from "./core.js";
 import { UsageError } from "./errors.js";
 import { follow } from "./feed.js";
 import { Player } from "./player.js";
@@ -20,10 +20,19 @@ import { Transport, unreachable } from "./transport.js";
 
 /**
  * @typedef {{
- *   "": api.SessionInfo, "/me": api.Me, "/witnesses": api.Witnesses, "/state": api.State, "/rolls": api.RollPage, "/dice": api.LiveDiceView,
- *   "/factory": api.LiveFactoryView, "/factory/deposits": api.Deposits, "/arena": api.LiveArenaView,
- *   "/arena/preview": api.LiveArenaPreview, "/arena/spellbook": api.Spellbook,
- *   "/match": api.LiveMatchView, "/match/replay": api.MatchStep,
+ *   "": api.SessionInfo,
+ *   "/me": api.Me,
+ *   "/witnesses": api.Witnesses,
+ *   "/state": api.State,
+ *   "/rolls": api.RollPage,
+ *   "/dice": api.LiveDiceView,
+ *   "/factory": api.LiveFactoryView,
+ *   "/factory/deposits": api.Deposits,
+ *   "/arena": api.LiveArenaView,
+ *   "/arena/preview": api.LiveArenaPreview,
+ *   "/arena/spellbook": api.Spellbook,
+ *   "/match": api.LiveMatchView,
+ *   "/match/replay": api.MatchStep,
  * }} Views
  */
 
@@ -69,8 +78,8 @@ export class Server {
     await this.key();
     /** @type {api.Created} */
     const created = await this.#transport.enter("/v1/sessions", { ...options, public_key: playerKey?.publicKey });
-    const me = { player: created.player, nonce: 1, commitments: [created.commitment], required: created.required };
-    const host = await this.session(created.session, { token: created.token }).attach({ playerKey, me });
+    const session = this.session(created.session, { token: created.token });
+    const host = await session.attach({ playerKey, me: newcomer(created) });
     return { host, invite: created.invite, readToken: created.read_token ?? undefined };
   }
 
@@ -129,8 +138,7 @@ export class Session {
     await this.server.key();
     /** @type {api.Joined} */
     const joined = await this.#transport.enter("/players", { name, invite, public_key: playerKey?.publicKey });
-    const me = { player: joined.player, nonce: 1, commitments: [joined.commitment], required: joined.required };
-    return this.server.session(this.id, { token: joined.token }).attach({ playerKey, me });
+    return this.server.session(this.id, { token: joined.token }).attach({ playerKey, me: newcomer(joined) });
   }
 
   /**
@@ -180,7 +188,7 @@ export class Session {
    */
   async receipt(seq) {
     const receipt = await this.#transport.getText(`/events/${seq}`);
-    const inputs = [receipt, await this.server.key()].map((text) => [new TextEncoder().encode(text)]);
+    const inputs = [receipt, await this.server.key()].map(textInput);
     return { receipt, verified: await call("verify", { receipt: 1, key: 2, session: this.id, seq }, inputs) };
   }
 
@@ -237,4 +245,12 @@ export class Session {
   async #signer() {
     return { key: await this.server.key(), session: this.id };
   }
+}
+
+/**
+ * What `/me` would say of a player who has just been seated.
+ * @param {api.Created | api.Joined} seated
+ */
+function newcomer({ player, commitment, required }) {
+  return { player, nonce: 1, commitments: [commitment], required };
 }

@@ -63,7 +63,7 @@ export class Transport {
    * @param {Query} [query]
    */
   getText(path, query) {
-    return this.retrying(async () => (await this.open(path, { query })).text().catch(unreachable));
+    return this.retrying(() => this.#text(path, { query }));
   }
 
   /**
@@ -81,8 +81,7 @@ export class Transport {
    * @param {AbortSignal} [signal]
    */
   async post(path, body, signal) {
-    const response = await this.open(path, { body: toJson(body), signal });
-    return parseReply(await response.text().catch(unreachable));
+    return parseReply(await this.#text(path, { body: toJson(body), signal }));
   }
 
   /**
@@ -92,23 +91,32 @@ export class Transport {
    */
   async enter(path, body) {
     const request = { body: toJson(body), headers: { "Idempotency-Key": randomHex(16) } };
-    return parseReply(await this.retrying(async () => (await this.open(path, request)).text().catch(unreachable)));
+    return parseReply(await this.retrying(() => this.#text(path, request)));
   }
 
   /**
+   * Calls `attempt` until it has an answer, or the retries are spent.
    * @template T
-   * @param {(failures: number) => Promise<T>} attempt
+   * @param {() => Promise<T>} attempt
    */
   async retrying(attempt) {
     for (let failures = 0; ; failures++) {
       try {
-        return await attempt(failures);
+        return await attempt();
       } catch (error) {
         if (!(error instanceof UnavailableError) || error.awaitsWitness || failures >= this.retries) throw error;
         if ((error.retryAfter ?? 0) * 1000 > LONGEST_PAUSE_MS) throw error;
         await backOff(failures, error.retryAfter);
       }
     }
+  }
+
+  /**
+   * @param {string} path
+   * @param {Request} request
+   */
+  async #text(path, request) {
+    return (await this.open(path, request)).text().catch(unreachable);
   }
 }
 

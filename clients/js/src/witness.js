@@ -1,6 +1,6 @@
 // A second party to a session's draws. The core decides what to answer, and this file stores its memory and does the HTTP.
 
-import { call, messageOf, randomHex, toJson } from "./core.js";
+import { call, messageOf, randomHex, textInput, toJson } from "./core.js";
 import { AlarmError, CouldNotCheckError, RefusedError, UnavailableError, UsageError } from "./errors.js";
 import { readMessages } from "./feed.js";
 import { transportOf } from "./player.js";
@@ -114,11 +114,11 @@ export class Witness {
    * @returns {(name: string, data: any) => Promise<void>}
    */
   listener(player, options = {}) {
-    const post = new Post(this.#store, this.#secret, this.publicKey, player, options);
+    const attendant = new Attendant(this.#store, this.#secret, this.publicKey, player, options);
     /** @type {Promise<unknown>} */
     let previous = Promise.resolve();
     return (name, data) => {
-      const heard = previous.then(() => post.hear(name, data));
+      const heard = previous.then(() => attendant.hear(name, data));
       previous = heard.catch(() => {});
       return heard;
     };
@@ -159,7 +159,7 @@ async function serve(transport, hear, arrived, signal) {
 }
 
 /** One witness at one seat. */
-class Post {
+class Attendant {
   #store;
   #secret;
   #publicKey;
@@ -212,7 +212,7 @@ class Post {
       } finally {
         for (const report of reports) if (report.type !== "restored") this.#options.onReport?.(report);
       }
-      if (!fetch) return this.#await(open);
+      if (!fetch) return this.#watchOpen(open);
       news = await transportOf(this.#player).getText("/witnesses/news", { key: this.#publicKey, ...fetch });
     }
     throw new UnavailableError("its news never starts where the witness's memory stands");
@@ -225,7 +225,7 @@ class Post {
   async #consider(news) {
     for (;;) {
       const { text, record, name, witness } = await this.#recall();
-      const step = await call("consider", { witness, news: 1 }, [[new TextEncoder().encode(news)]]);
+      const step = await call("consider", { witness, news: 1 }, [textInput(news)]);
       if (step.alarm) throw new AlarmError(step.alarm, step.evidence);
       if (step.memory === witness.memory && !step.answer) return step;
       const next = toJson({ ...record, memories: { ...record.memories, [name]: step.memory } });
@@ -257,8 +257,11 @@ class Post {
     });
   }
 
-  /** @param {number | null} pledge The one that was answered, and has not been seen settled. */
-  #await(pledge) {
+  /**
+   * Starts the clock on the pledge that was answered, and has not been seen settled.
+   * @param {number | null} pledge
+   */
+  #watchOpen(pledge) {
     if (pledge === this.#open?.pledge) return;
     clearTimeout(this.#open?.timer);
     this.#open = undefined;
