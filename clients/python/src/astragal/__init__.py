@@ -1,7 +1,7 @@
 """Verify an Astragal server's receipts and logs, roll dice, and play with a client that takes nothing on trust."""
 
 from . import schemas
-from ._checks import Key, Source, audit, verify
+from ._checks import Key, audit, verify
 from ._command import Command, PlayerKey
 from ._dice import odds, parse, roll
 from ._errors import (
@@ -18,6 +18,7 @@ from ._errors import (
 from ._player import Player, Rolled, Sealed, Sent
 from ._results import PlayerReport, Report, Secret, Told, Verified, WitnessReport
 from ._session import Fetched, Opened, Server, Session
+from ._sources import Source
 from ._witness import Attendance, Witness
 
 __all__ = [

@@ -200,7 +200,7 @@ class Player:
         """The reply, and whether the key had been used before this request was first sent."""
         attempts, deadline = itertools.count(), time.monotonic() + self.witness_wait
 
-        def attempt(_: int) -> tuple[bytes, bool]:
+        def attempt() -> tuple[bytes, bool]:
             if failures := next(attempts):
                 self._show_latest_checkpoint()
             with self._transport.open("/commands", {"post": post}, request["body"].encode(), request["headers"]) as got:

@@ -191,7 +191,7 @@ class Session:
 
         A `Player` does this by itself. Call it with a checkpoint that you kept from an earlier run.
         """
-        found = self._transport.retrying(lambda _: self._transport.post("/checkpoint", {"checkpoint": checkpoint}))
+        found = self._transport.retrying(lambda: self._transport.post("/checkpoint", {"checkpoint": checkpoint}))
         return bool(found["in_log"])
 
     def check_consistency(self, one: str, other: str) -> None:

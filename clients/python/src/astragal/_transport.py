@@ -63,36 +63,31 @@ class Transport:
         except (OSError, HTTPException) as error:
             raise UnavailableError(f"the server is unavailable: {getattr(error, 'reason', error)}") from error
 
-    def get_bytes(self, path: str, query: Query | None = None) -> bytes:
-        def attempt(_: int) -> bytes:
-            with self.open(path, query) as response:
-                return response.read()
+    def read(self, path: str, query: Query | None = None, **request: Any) -> bytes:
+        """Like `open`, for the whole answer."""
+        with self.open(path, query, **request) as response:
+            return response.read()
 
-        return self.retrying(attempt)
+    def get_bytes(self, path: str, query: Query | None = None) -> bytes:
+        return self.retrying(lambda: self.read(path, query))
 
     def get(self, path: str, query: Query | None = None) -> Any:
         return parse_reply(self.get_bytes(path, query))
 
     def post(self, path: str, body: object, timeout_seconds: float = ANSWER_TIMEOUT_SECONDS) -> Any:
         """Sends once."""
-        with self.open(path, body=to_json(body), timeout_seconds=timeout_seconds) as response:
-            return parse_reply(response.read())
+        return parse_reply(self.read(path, body=to_json(body), timeout_seconds=timeout_seconds))
 
     def enter(self, path: str, body: object) -> Any:
         """Opens or joins a session, with a secret idempotency key so that a lost answer can be asked for again."""
         headers = {"Idempotency-Key": secrets.token_hex(16)}
+        return parse_reply(self.retrying(lambda: self.read(path, body=to_json(body), headers=headers)))
 
-        def attempt(_: int) -> bytes:
-            with self.open(path, body=to_json(body), headers=headers) as response:
-                return response.read()
-
-        return parse_reply(self.retrying(attempt))
-
-    def retrying(self, attempt: Callable[[int], T]) -> T:
-        """Calls `attempt` with the number of failures so far, until it has an answer."""
+    def retrying(self, attempt: Callable[[], T]) -> T:
+        """Calls `attempt` until it has an answer, or the retries are spent."""
         for failures in itertools.count():
             try:
-                return attempt(failures)
+                return attempt()
             except UnavailableError as error:
                 if error.awaits_witness or failures >= self.retries or (error.retry_after or 0) > LONGEST_PAUSE_SECONDS:
                     raise

@@ -137,7 +137,7 @@ class Attendance:
             self._failure = error
             if self._arrived.is_set():
                 logging.getLogger("astragal").error("the witness has stopped: %s", error)
-        self._await(None)
+        self._watch_open(None)
         if self._player.witness == self._witness.public_key:
             self._player.witness = None
         self._arrived.set()
@@ -190,7 +190,7 @@ class Attendance:
                         report["evidence"] = step["evidence"]
                     self._on_report(report)
             if not step["fetch"]:
-                return self._await(step["open"])
+                return self._watch_open(step["open"])
             query = {"key": self._witness.public_key, **step["fetch"]}
             news = self._player._transport.get_bytes("/witnesses/news", query)
         raise UnavailableError("the server's news never starts where the witness's memory stands")
@@ -214,16 +214,12 @@ class Attendance:
         """Its signature is the credential, so it goes with no token."""
         own = self._player._transport
         transport = Transport(own.base, None, own.retries, own.opener)
-
-        def attempt(_: int) -> None:
-            with transport.open("/witnesses/answers", {"challenge": self._challenge}, to_json(answer)):
-                pass
-
+        query, body = {"challenge": self._challenge}, to_json(answer)
         # A refusal means that the draws go without this share, which the next news reports.
         with contextlib.suppress(RefusedError):
-            transport.retrying(attempt)
+            transport.retrying(lambda: transport.read("/witnesses/answers", query, body=body))
 
-    def _await(self, pledge: int | None) -> None:
+    def _watch_open(self, pledge: int | None) -> None:
         """Starts the clock on the pledge that was answered, and has not been seen settled."""
         if self._open:
             if self._open[0] == pledge:
