@@ -10,6 +10,7 @@ import pytest
 
 from astragal import (
     AlarmError,
+    Attendance,
     Command,
     CouldNotCheckError,
     InvalidError,
@@ -101,6 +102,20 @@ def test_a_log_that_went_back_raises_an_alarm_with_evidence(server, binary: Path
     reports = []
     with witness.attend(bo, on_report=reports.append, allow_restores=True):
         assert [report["type"] for report in reports] == ["restored"]
+
+
+def test_a_report_of_a_restore_can_stop_the_answer(players, tmp_path: Path, monkeypatch) -> None:
+    step = {"reports": [{"type": "restored"}], "evidence": "{}", "answer": {"shares": []}, "fetch": None, "open": None}
+    answers = []
+    monkeypatch.setattr(Attendance, "_consider", lambda *_: step)
+    monkeypatch.setattr(Attendance, "_send", lambda _, answer: answers.append(answer))
+
+    def refuse(report) -> None:
+        raise RuntimeError(report["type"])
+
+    with pytest.raises(RuntimeError, match="restored"):
+        Witness(tmp_path).attend(players[1], on_report=refuse, allow_restores=True)
+    assert answers == []
 
 
 def test_a_damaged_or_missing_file_is_never_taken_for_a_blank_memory(players, tmp_path: Path) -> None:

@@ -57,7 +57,8 @@ class Witness:
         It returns once the witness is present. Until it ends, the player's own commands ask for this witness.
 
         Args:
-            on_report: Hears what the witness learns. Tell its user of all but `witnessed`.
+            on_report: Hears what the witness learns. Tell its user of all but `witnessed`. It hears of a restore before
+                the next answer, which it can stop by raising.
             allow_restores: Goes on past a restore that the log admits, with a report.
         """
         # A wrong address fails here, where a stream would try it for ever.
@@ -182,13 +183,16 @@ class Attendance:
         for _ in range(MOST_FETCHES):
             step = self._consider(news)
             try:
+                for report in step["reports"]:
+                    if report["type"] == "restored":
+                        report["evidence"] = step["evidence"]
+                        self._on_report(report)
                 if step["answer"]:
                     self._send(step["answer"])
             finally:
                 for report in step["reports"]:
-                    if report["type"] == "restored":
-                        report["evidence"] = step["evidence"]
-                    self._on_report(report)
+                    if report["type"] != "restored":
+                        self._on_report(report)
             if not step["fetch"]:
                 return self._watch_open(step["open"])
             query = {"key": self._witness.public_key, **step["fetch"]}
