@@ -17,3 +17,12 @@ export function when(milliseconds) {
 export function inUtc(milliseconds) {
   return new Date(milliseconds).toJSON()?.replace(/T(.*)\..*/, " $1 UTC") ?? "an impossible time";
 }
+
+/**
+ * The time that is left, as "4:05", or from an hour up as "2 h".
+ * @param {number} seconds
+ */
+export function countdown(seconds) {
+  if (seconds >= 3600) return `${Math.floor(seconds / 3600)} h`;
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

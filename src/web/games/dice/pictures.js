@@ -9,7 +9,7 @@ import { onOptions, options, setOptions } from "../../lib/options.js";
  * The host that a face's picture is on. Null unless the face names one by an https address.
  * @param {Face} face
  */
-export function hostOf({ image }) {
+function hostOf({ image }) {
   const address = image && URL.canParse(image) ? new URL(image) : null;
   return address?.protocol === "https:" && !address.username && !address.password ? address.host : null;
 }

@@ -1,6 +1,7 @@
 // One seat's place at a match: whose turn it is, the clock or the result, the latest line and the game's own screen.
 
 import { el } from "../../lib/dom.js";
+import { countdown } from "../../lib/time.js";
 import { Drawing } from "./drawn/drawing.js";
 import { isOwnTurn } from "./wire.js";
 import { resultWords, turnWords, withNames } from "./words.js";
@@ -52,7 +53,7 @@ export class Board {
     if (deadline === null || !turn_seconds) return;
     const tick = () => {
       const left = Math.min(turn_seconds, Math.max(0, Math.ceil((deadline - now()) / 1000)));
-      setText(this.#clock, left < 3600 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : `${Math.floor(left / 3600)} h`);
+      setText(this.#clock, countdown(left));
       this.#clock.classList.toggle("hurry", left <= HURRY_SECONDS);
     };
     tick();

@@ -1,6 +1,7 @@
 // The time left in a turn.
 
 import { el } from "../../../lib/dom.js";
+import { countdown } from "../../../lib/time.js";
 import { play } from "../sound.js";
 
 /** @import {Fight} from "../wire.js" */
@@ -19,7 +20,7 @@ export class Clock {
     if (deadline === null) return;
     const tick = () => {
       const left = Math.min(options.turn_seconds, Math.max(0, Math.ceil((deadline - now()) / 1000)));
-      const text = timeWords(left);
+      const text = countdown(left);
       if (isMine && left <= TICKING_SECONDS && text !== this.element.textContent) play("hurry");
       this.element.textContent = text;
       this.element.style.setProperty("--left", `${(100 * left) / options.turn_seconds}%`);
@@ -32,10 +33,4 @@ export class Clock {
   stop() {
     clearInterval(this.#timer);
   }
-}
-
-/** @param {number} seconds */
-function timeWords(seconds) {
-  if (seconds >= 3600) return `${Math.floor(seconds / 3600)} h`;
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }

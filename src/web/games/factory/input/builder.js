@@ -28,7 +28,7 @@ const GHOST_LINGER_MS = 150;
 const NOTHING = { ghosts: [] };
 
 /** @param {Tool | undefined} tool @returns {tool is Kind} */
-export const isKind = (tool) => tool !== undefined && tool in KINDS;
+const isKind = (tool) => tool !== undefined && tool in KINDS;
 
 export class Builder {
   /** @type {Tool | undefined} */

@@ -31,7 +31,7 @@ export function offeredSides(ground, belt) {
 export const fedSide = (ground, belt) => offeredSides(ground, belt)[0];
 
 /** Away from the first neighbour that feeds this tile. @param {Ground} ground @param {Point} tile */
-export function straightOn(ground, tile) {
+function straightOn(ground, tile) {
   const side = CLOCKWISE.find((side) => hasPortAgainst(ground, tile, side, "outputs"));
   return side && opposite(side);
 }
