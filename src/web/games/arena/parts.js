@@ -12,7 +12,7 @@ import { ELEMENTS, TEAMS, effectWords, signed } from "./words.js";
 /** A pattern numbers its three by three cells in reading order, and the aim is this one. */
 const MIDDLE = 4;
 
-/** @param {string} title @param {import("../../../lib/dom.js").Child} content */
+/** @param {string} title @param {import("../../lib/dom.js").Child} content */
 export const openWide = (title, content) => openDialog(title, content, { wide: true }).classList.add("arena-dialog");
 
 /** @param {number} team */

@@ -66,14 +66,15 @@ export function effectWords({ effect, value, stat, turns }) {
 /** @param {Result | Tagged} result A fight's, or the outcome that ended it. */
 export function resultWords({ reason, winner }) {
   if (winner !== null) return `${teamName(winner)} wins.`;
+  /** @type {Record<string, string>} */
   const words = {
     draw: "Nobody is left standing.",
     no_players: "No player is left standing.",
     round_limit: "The last round is over.",
     work_limit: "The monsters played too long without a player's turn.",
     cancelled: "The host cancelled the fight.",
-  }[reason];
-  return words ?? "The fight is over.";
+  };
+  return words[reason] ?? "The fight is over.";
 }
 
 /** @param {Fight} fight */
