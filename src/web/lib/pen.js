@@ -5,7 +5,13 @@
 export const TURN = 2 * Math.PI;
 export const QUARTER = Math.PI / 2;
 
-/** @param {Pen} pen @param {string} colour @param {number} x @param {number} y @param {number} radius */
+/**
+ * @param {Pen} pen
+ * @param {string} colour
+ * @param {number} x
+ * @param {number} y
+ * @param {number} radius
+ */
 export function disc(pen, colour, x, y, radius) {
   pen.fillStyle = colour;
   pen.beginPath();
@@ -14,8 +20,10 @@ export function disc(pen, colour, x, y, radius) {
 }
 
 /**
- * @param {Pen} pen @param {string | CanvasGradient} colour
- * @param {[x: number, y: number, width: number, height: number]} box @param {number | number[]} radius
+ * @param {Pen} pen
+ * @param {string | CanvasGradient} colour
+ * @param {[x: number, y: number, width: number, height: number]} box
+ * @param {number | number[]} radius
  */
 export function slab(pen, colour, box, radius) {
   pen.fillStyle = colour;
@@ -24,7 +32,12 @@ export function slab(pen, colour, box, radius) {
   pen.fill();
 }
 
-/** Strokes a path, or else the current one. @param {Pen} pen @param {string} colour @param {number} width */
+/**
+ * Strokes a path, or else the current one.
+ * @param {Pen} pen
+ * @param {string} colour
+ * @param {number} width
+ */
 export function outline(pen, colour, width, /** @type {Path2D | undefined} */ path = undefined) {
   pen.strokeStyle = colour;
   pen.lineWidth = width;
@@ -35,7 +48,8 @@ export function outline(pen, colour, width, /** @type {Path2D | undefined} */ pa
 
 /**
  * Draws with the pen moved, turned and scaled, and puts it back afterwards.
- * @param {Pen} pen @param {{x?: number, y?: number, angle?: number, scale?: number, alpha?: number}} pose
+ * @param {Pen} pen
+ * @param {{x?: number, y?: number, angle?: number, scale?: number, alpha?: number}} pose
  * @param {() => void} draw
  */
 export function posed(pen, { x = 0, y = 0, angle = 0, scale = 1, alpha = 1 }, draw) {
@@ -48,7 +62,11 @@ export function posed(pen, { x = 0, y = 0, angle = 0, scale = 1, alpha = 1 }, dr
   pen.restore();
 }
 
-/** Draws something over its own soft shadow. For sprites only, since blurring is slow. @param {Pen} pen @param {() => void} draw */
+/**
+ * Draws something over its own soft shadow. For sprites only, since blurring is slow.
+ * @param {Pen} pen
+ * @param {() => void} draw
+ */
 export function shadowed(pen, draw) {
   const tilePixels = pen.getTransform().a;
   posed(pen, {}, () => {
@@ -63,7 +81,8 @@ const TYPE_PIXELS = 32;
 
 /**
  * Writes centred text, on a pill if it has a `backing`.
- * @param {Pen} pen @param {string} text
+ * @param {Pen} pen
+ * @param {string} text
  * @param {{x?: number, y?: number, size: number, colour?: string, backing?: string}} style
  */
 export function write(pen, text, { x, y, size, colour = "#f4f6fb", backing }) {
@@ -80,7 +99,12 @@ export function write(pen, text, { x, y, size, colour = "#f4f6fb", backing }) {
   });
 }
 
-/** A filled arrowhead that points north. @param {Pen} pen @param {string} colour @param {number} size */
+/**
+ * A filled arrowhead that points north.
+ * @param {Pen} pen
+ * @param {string} colour
+ * @param {number} size
+ */
 export function arrowhead(pen, colour, size) {
   pen.fillStyle = colour;
   pen.beginPath();

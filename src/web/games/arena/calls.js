@@ -32,7 +32,11 @@ function mayChangeCall(event) {
   return touchesArena(event) && event.outcomes.some(({ type }) => CHANGES_OF_CALL.includes(type));
 }
 
-/** @param {View} view @param {Table} table @returns {Call | null} */
+/**
+ * @param {View} view
+ * @param {Table} table
+ * @returns {Call | null}
+ */
 function callOf({ phase, fight }, { me, isHost }) {
   if (!fight || !me) return null;
   const key = `fight ${fight.number}`;

@@ -29,7 +29,11 @@ export class Feed {
   #audience;
   #life;
 
-  /** @param {Table} table @param {Audience} audience @param {AbortSignal} life */
+  /**
+   * @param {Table} table
+   * @param {Audience} audience
+   * @param {AbortSignal} life
+   */
   constructor(table, audience, life) {
     this.#table = table;
     this.#audience = audience;

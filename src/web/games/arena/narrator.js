@@ -20,7 +20,10 @@ export class Narrator {
   /** @type {Map<number, number>} */
   health = new Map();
 
-  /** @param {Tagged} outcome @param {Fight} fight As it is then, or later. */
+  /**
+   * @param {Tagged} outcome
+   * @param {Fight} fight As it is then, or later.
+   */
   tell(outcome, fight) {
     const words = wordsOf(outcome, fight, this.health.get(outcome.fighter));
     const enter = (/** @type {number} */ id) => this.health.set(id, fighterOf(fight, id)?.max_hp ?? 0);
@@ -31,7 +34,12 @@ export class Narrator {
   }
 }
 
-/** @param {Tagged} outcome @param {Fight} fight @param {number} [before] The fighter's health until then. @returns {Child[] | undefined} */
+/**
+ * @param {Tagged} outcome
+ * @param {Fight} fight
+ * @param {number} [before] The fighter's health until then.
+ * @returns {Child[] | undefined}
+ */
 function wordsOf(outcome, fight, before) {
   /** @param {number} id */
   const named = (id) => {
@@ -85,7 +93,11 @@ function hitNotes({ cause, resistance }) {
   return `${cause === "poison" ? " to poison" : ""}${resistance === 0 ? "" : resisted}.`;
 }
 
-/** A killing blow's amount may be more than was left to lose. @param {Tagged} hit @param {number} [before] */
+/**
+ * A killing blow's amount may be more than was left to lose.
+ * @param {Tagged} hit
+ * @param {number} [before]
+ */
 function lossOf({ amount, hp }, before) {
   if (hp > 0) return `${amount} HP`;
   return before ? `${before} HP` : "all remaining HP";

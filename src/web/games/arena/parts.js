@@ -12,7 +12,10 @@ import { ELEMENTS, TEAMS, effectWords, signed } from "./words.js";
 /** A pattern numbers its three by three cells in reading order, and the aim is this one. */
 const MIDDLE = 4;
 
-/** @param {string} title @param {import("../../lib/dom.js").Child} content */
+/**
+ * @param {string} title
+ * @param {import("../../lib/dom.js").Child} content
+ */
 export const openWide = (title, content) => openDialog(title, content, { wide: true }).classList.add("arena-dialog");
 
 /** @param {number} team */
@@ -21,10 +24,16 @@ export const teamStyle = (team) => ({ "--team": TEAMS[team].colour });
 /** @param {{hp: number, max_hp: number}} fighter */
 export const healthBar = ({ hp, max_hp }) => el("span", { class: "health", style: { "--left": `${(100 * hp) / max_hp}%` } });
 
-/** @param {"HP" | "AP" | "MP"} kind @param {number | string} amount */
+/**
+ * @param {"HP" | "AP" | "MP"} kind
+ * @param {number | string} amount
+ */
 export const gauge = (kind, amount) => el("span", { class: `gauge ${kind.toLowerCase()}` }, el("b", {}, amount), " ", kind);
 
-/** @param {number | string} hp @param {Stats} stats */
+/**
+ * @param {number | string} hp
+ * @param {Stats} stats
+ */
 export const gauges = (hp, { ap, mp }) => el("span", { class: "chips" }, gauge("HP", hp), gauge("AP", ap), gauge("MP", mp));
 
 /** @param {Card} card */
@@ -55,7 +64,10 @@ export function spellCard(card) {
   return el("span", { class: "spell-card" }, head, body);
 }
 
-/** The cells around the aim that a spell touches, unless it is the aim alone. @param {string} targets */
+/**
+ * The cells around the aim that a spell touches, unless it is the aim alone.
+ * @param {string} targets
+ */
 function pattern(targets) {
   const [normal, critical = []] = targets.split(":").map((cells) => cells.split(";").map(Number));
   if ([...normal, ...critical].every((cell) => cell === MIDDLE)) return null;

@@ -11,7 +11,11 @@ const MAX_SIGHTINGS = 50;
 /** By session. @type {Map<string, {sightings: Sighting[], queue: Promise<unknown>}>} */
 const known = new Map();
 
-/** The fight as it was after event `seq`, or later. @param {number} seq @param {Reader} reader */
+/**
+ * The fight as it was after event `seq`, or later.
+ * @param {number} seq
+ * @param {Reader} reader
+ */
 export function fightAt(seq, reader) {
   const session = known.get(reader.id) ?? { sightings: [], queue: Promise.resolve() };
   known.set(reader.id, session);
@@ -21,7 +25,11 @@ export function fightAt(seq, reader) {
   return found;
 }
 
-/** @param {number} seq @param {Reader} reader @param {Sighting[]} sightings */
+/**
+ * @param {number} seq
+ * @param {Reader} reader
+ * @param {Sighting[]} sightings
+ */
 async function find(seq, reader, sightings) {
   const keep = (/** @type {Sighting} */ { fight, size }) => {
     sightings.push({ fight, size });

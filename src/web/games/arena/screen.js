@@ -30,7 +30,10 @@ export class Arena {
   #unplayed;
   #isPassingLobby = false;
 
-  /** @param {Table} table @param {AbortSignal} life */
+  /**
+   * @param {Table} table
+   * @param {AbortSignal} life
+   */
   constructor(table, life) {
     this.table = table;
     this.build = new BuildPicker(table);
@@ -53,7 +56,10 @@ export class Arena {
     return this.canPlay && this.table.isHost;
   }
 
-  /** @param {LogEvent[]} events @param {View} after */
+  /**
+   * @param {LogEvent[]} events
+   * @param {View} after
+   */
   async play(events, { fight }) {
     const latestStart = events.findLastIndex(({ command }) => command.type === "start_fight");
     const recent = events.slice(Math.max(0, latestStart));
@@ -74,7 +80,10 @@ export class Arena {
     else this.showMenu();
   }
 
-  /** Keeps the lobby from flashing by while `enter` opens it and takes its only seat. @param {() => Promise<unknown>} enter */
+  /**
+   * Keeps the lobby from flashing by while `enter` opens it and takes its only seat.
+   * @param {() => Promise<unknown>} enter
+   */
   async passLobby(enter) {
     this.#isPassingLobby = true;
     try {
@@ -99,7 +108,10 @@ export class Arena {
     refill(this.element, () => (phase === "lobby" && fight ? lobby(this, view, fight) : hall(this, view)));
   }
 
-  /** @param {Fight} fight @param {number} firstLive */
+  /**
+   * @param {Fight} fight
+   * @param {number} firstLive
+   */
   #openFight(fight, firstLive) {
     if (this.#fight?.number === fight.number) return this.#fight;
     this.#fight?.close();

@@ -18,7 +18,11 @@ const BETWEEN_FIGHTS = {
   start_fight: (_, { fight }) => `opened fight ${fight}`,
 };
 
-/** @param {LogEvent} event @param {Reader} reader @returns {Promise<Telling>} */
+/**
+ * @param {LogEvent} event
+ * @param {Reader} reader
+ * @returns {Promise<Telling>}
+ */
 export async function tell(event, reader) {
   const { command, outcomes } = event;
   const actor = reader.nameOf(event.actor);
@@ -37,7 +41,10 @@ export async function tell(event, reader) {
   return { text, view };
 }
 
-/** @param {LogEvent} event @param {Fight} fight */
+/**
+ * @param {LogEvent} event
+ * @param {Fight} fight
+ */
 function deedOf({ command, outcomes }, fight) {
   const named = (/** @type {number} */ id) => {
     const fighter = fighterOf(fight, id);
@@ -71,7 +78,10 @@ function deedOf({ command, outcomes }, fight) {
   }
 }
 
-/** @param {LogEvent} event One that began or ended a fight. @param {Reader} reader */
+/**
+ * @param {LogEvent} event One that began or ended a fight.
+ * @param {Reader} reader
+ */
 export async function moment({ seq, outcomes }, reader) {
   const fight = await fightAt(seq, reader);
   if (!fight?.turn) return undefined;

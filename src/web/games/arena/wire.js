@@ -114,37 +114,66 @@ export const COMMANDS = [
   "move", "cast_spell", "end_turn", "turn_timeout", "surrender",
 ];
 
-/** A removed player surrenders. @param {LogEvent} event */
+/**
+ * A removed player surrenders.
+ * @param {LogEvent} event
+ */
 export const touchesArena = ({ command }) => COMMANDS.includes(command.type) || command.type === "remove_player";
 
-/** @param {LogEvent[]} events @returns {Step[]} */
+/**
+ * @param {LogEvent[]} events
+ * @returns {Step[]}
+ */
 export const stepsOf = (events) => events.flatMap((event) => event.outcomes.map((outcome) => ({ outcome, event })));
 
 /** The type of spell whose roll heals. */
 export const HEALING = 2;
 
-/** @param {Cell | null | undefined} a @param {Cell | null | undefined} b */
+/**
+ * @param {Cell | null | undefined} a
+ * @param {Cell | null | undefined} b
+ */
 export const isSame = (a, b) => Boolean(a && b && a.x === b.x && a.y === b.y);
 
-/** @param {Fight} fight @param {number | null} id */
+/**
+ * @param {Fight} fight
+ * @param {number | null} id
+ */
 export const fighterOf = (fight, id) => fight.fighters?.find((fighter) => fighter.id === id);
 
 /** @param {Fight} fight */
 export const living = (fight) => (fight.fighters ?? []).filter((fighter) => fighter.alive);
 
-/** @param {Fight} fight @param {Cell | null} cell */
+/**
+ * @param {Fight} fight
+ * @param {Cell | null} cell
+ */
 export const fighterAt = (fight, cell) => living(fight).find((fighter) => isSame(fighter, cell));
 
-/** @param {Fight} fight @param {number | undefined} player */
+/**
+ * @param {Fight} fight
+ * @param {number | undefined} player
+ */
 export const fighterPlayedBy = (fight, player) => fight.fighters?.find((fighter) => fighter.player === player);
 
-/** Whoever cast a spell is among the fighters, dead or alive, so a fight needs no book. @param {Fight} fight @param {number} id */
+/**
+ * Whoever cast a spell is among the fighters, dead or alive, so a fight needs no book.
+ * @param {Fight} fight
+ * @param {number} id
+ */
 export const spellOf = (fight, id) => fight.fighters?.flatMap(({ spells }) => spells).find((spell) => spell.id === id);
 
-/** A lobby that was cancelled has ended too, with nothing to show. @param {Fight | null} fight @returns {fight is Fight} */
+/**
+ * A lobby that was cancelled has ended too, with nothing to show.
+ * @param {Fight | null} fight
+ * @returns {fight is Fight}
+ */
 export const hasBegun = (fight) => fight !== null && fight.turn > 0;
 
-/** Every cell in reading order, with its sign. @param {string[]} map */
+/**
+ * Every cell in reading order, with its sign.
+ * @param {string[]} map
+ */
 export const cellsOf = (map) => map.flatMap((row, y) => [...row].map((sign, x) => ({ x, y, sign })));
 
 /** @param {string | undefined} sign */

@@ -38,7 +38,10 @@ export const spread = ({ least, greatest }) => (least === greatest ? signed(leas
 /** @param {number} team */
 export const teamName = (team) => `${TEAMS[team].sign} ${TEAMS[team].name}`;
 
-/** Monsters share names, so theirs end in their id, as on an event's page. @param {Fighter} fighter */
+/**
+ * Monsters share names, so theirs end in their id, as on an event's page.
+ * @param {Fighter} fighter
+ */
 export const nameOf = ({ name, id, player }) => (player === null ? `${name} ${id}` : name);
 
 /** @param {string} stat */

@@ -166,7 +166,10 @@ export function partsOf({ name, class: className, team = 0 }) {
   return drawing(TEAMS[team].colour, `hsl(${(seed * 47) % 360} 42% 55%)`);
 }
 
-/** A figure for a panel. The words beside it say who it is. @param {Model} model */
+/**
+ * A figure for a panel. The words beside it say who it is.
+ * @param {Model} model
+ */
 export function portrait(model) {
   const paths = partsOf(model).map(([fill, d, isDetail]) => svg("path", { fill, d, stroke: isDetail && "none" }));
   const outline = { stroke: OUTLINE.colour, "stroke-width": OUTLINE.width, "stroke-linejoin": "round" };

@@ -29,13 +29,19 @@ export const ICONS = {
 /** @type {Record<string, string>} */
 const TINTS = { heal: "#8ff0a8", teleport: "#c9b3ff", summon: "#e8c39a" };
 
-/** @param {string} name @param {string} [colour] */
+/**
+ * @param {string} name
+ * @param {string} [colour]
+ */
 export function icon(name, colour = STATUSES[name]?.colour ?? TINTS[name] ?? "currentColor") {
   const path = svg("path", { d: ICONS[name] ?? ICONS.burst, fill: colour, "fill-rule": "evenodd" });
   return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, path);
 }
 
-/** A spell's sign and colour follow from what it does, so an uploaded one has them too. @param {Card} card */
+/**
+ * A spell's sign and colour follow from what it does, so an uploaded one has them too.
+ * @param {Card} card
+ */
 export function lookOf({ type, element, area, max, effects }) {
   const { name, colour } = ELEMENTS[element];
   const effect = effects.find(({ effect }) => effect !== "damage")?.effect;

@@ -42,7 +42,8 @@ export class Board {
 
   /**
    * @param {Record<string, unknown>} attributes For the canvas.
-   * @param {() => void} [onLook] With this, a touch screen gets a board that zooms and pans. It is called when that does.
+   * @param {() => void} [onLook] With this, a touch screen gets a board that zooms and pans. It is called when that
+   *   does.
    */
   constructor(attributes, onLook) {
     this.#onLook = onLook;
@@ -68,7 +69,11 @@ export class Board {
     this.#lookAt({ unit: this.#view?.isWhole ? FINGER_UNIT : 0, focus });
   }
 
-  /** Moves the map by so many pixels, and enlarges it. @param {Point} by @param {number} [factor] */
+  /**
+   * Moves the map by so many pixels, and enlarges it.
+   * @param {Point} by
+   * @param {number} [factor]
+   */
   pan(by, factor = 1) {
     const view = this.#view;
     if (!view || !this.#look) return;
@@ -76,7 +81,10 @@ export class Board {
     this.#lookAt({ unit: Math.min(view.unit * factor, MAX_UNIT), focus });
   }
 
-  /** Moves the map no further than it takes to show a cell and what is around it. @param {Cell} cell */
+  /**
+   * Moves the map no further than it takes to show a cell and what is around it.
+   * @param {Cell} cell
+   */
   keepInSight({ x, y }) {
     const view = this.#view;
     this.#keptInSight = { x, y };
@@ -182,7 +190,12 @@ export class Board {
     if (this.#running.size > 0) this.redraw();
   }
 
-  /** The walls and the fighters, from the back to the front. @param {Pen} pen @param {Projection} view @param {Fight} fight */
+  /**
+   * The walls and the fighters, from the back to the front.
+   * @param {Pen} pen
+   * @param {Projection} view
+   * @param {Fight} fight
+   */
   #drawStanding(pen, view, fight) {
     const walls = cellsOf(fight.map).filter(({ sign }) => sign === "#");
     const pieces = living(fight).map((fighter) => {
@@ -204,10 +217,18 @@ export class Board {
   }
 }
 
-/** @param {Point} feet @param {Point} point @param {Point} body How far it reaches to each side, and up. */
+/**
+ * @param {Point} feet
+ * @param {Point} point
+ * @param {Point} body How far it reaches to each side, and up.
+ */
 const covers = (feet, { x, y }, body) => Math.abs(x - feet.x) < body.x && y < feet.y && y > feet.y - body.y;
 
-/** @param {Fight} fight @param {Fighter} fighter @returns {Fighter | undefined} */
+/**
+ * @param {Fight} fight
+ * @param {Fighter} fighter
+ * @returns {Fighter | undefined}
+ */
 function nearestEnemy(fight, fighter) {
   const away = (/** @type {Cell} */ { x, y }) => Math.hypot(x - fighter.x, y - fighter.y);
   return living(fight).filter(({ team }) => team !== fighter.team).sort((a, b) => away(a) - away(b))[0];

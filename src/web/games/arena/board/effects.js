@@ -13,10 +13,19 @@ import { paint } from "./terrain.js";
 const SPARKS = 12;
 const TAIL = 9;
 
-/** @param {Cell} from @param {Cell} to @param {number} part */
+/**
+ * @param {Cell} from
+ * @param {Cell} to
+ * @param {number} part
+ */
 export const between = (from, to, part) => ({ x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part });
 
-/** @param {Cell} from @param {Cell} to @param {{sign: string, colour: string}} look @returns {Effect} */
+/**
+ * @param {Cell} from
+ * @param {Cell} to
+ * @param {{sign: string, colour: string}} look
+ * @returns {Effect}
+ */
 export function missile(from, to, { sign, colour }) {
   return (moment, pen, view) => {
     /** @param {number} part */
@@ -33,7 +42,11 @@ export function missile(from, to, { sign, colour }) {
   };
 }
 
-/** @param {Cell[]} zone @param {string} colour @returns {Effect} */
+/**
+ * @param {Cell[]} zone
+ * @param {string} colour
+ * @returns {Effect}
+ */
 export function flash(zone, colour) {
   return (moment, pen, view) =>
     posed(pen, { alpha: 0.7 * (1 - moment) }, () => {
@@ -41,7 +54,12 @@ export function flash(zone, colour) {
     });
 }
 
-/** @param {Cell} cell @param {string} colour @param {number} [reach] In units. @returns {Effect} */
+/**
+ * @param {Cell} cell
+ * @param {string} colour
+ * @param {number} [reach] In units.
+ * @returns {Effect}
+ */
 export function burst(cell, colour, reach = 0.7) {
   return (moment, pen, view) =>
     posed(pen, { ...view.at(cell), scale: view.unit, alpha: 1 - moment ** 2 }, () => {
@@ -58,7 +76,8 @@ export function burst(cell, colour, reach = 0.7) {
 }
 
 /**
- * @param {Cell} cell @param {string} text
+ * @param {Cell} cell
+ * @param {string} text
  * @param {{colour: string, scale: number, row: number}} style Later rows stand higher, clear of the earlier ones.
  * @returns {Effect}
  */

@@ -8,13 +8,20 @@ import { preventFlings } from "../../../lib/dom.js";
 /** A finger that moves less than this taps. */
 const STILL_PIXELS = 10;
 
-/** @param {Board} board @param {AbortSignal} signal @returns {() => boolean} Whether the latest touch moved the board. */
+/**
+ * @param {Board} board
+ * @param {AbortSignal} signal
+ * @returns {() => boolean} Whether the latest touch moved the board.
+ */
 export function followFingers(board, signal) {
   /** @type {Map<number, Point>} */
   const fingers = new Map();
   let travel = 0;
   const hasMoved = () => travel >= STILL_PIXELS;
-  /** @param {`pointer${"down" | "move" | "up" | "cancel"}`} type @param {(finger: number, at: Point) => void} handler */
+  /**
+   * @param {`pointer${"down" | "move" | "up" | "cancel"}`} type
+   * @param {(finger: number, at: Point) => void} handler
+   */
   const on = (type, handler) => {
     const listener = (/** @type {PointerEvent} */ event) => {
       if (event.pointerType === "touch") handler(event.pointerId, { x: event.clientX, y: event.clientY });
@@ -42,5 +49,8 @@ export function followFingers(board, signal) {
   return hasMoved;
 }
 
-/** @param {Point} a @param {Point} b */
+/**
+ * @param {Point} a
+ * @param {Point} b
+ */
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);

@@ -26,7 +26,11 @@ import { paint } from "./terrain.js";
 /** Under this many pixels a figure, a forecast is written as "−20…35". */
 const LEAST_FOR_LONG_LABELS = 70;
 
-/** @param {Pen} pen @param {Projection} view @param {Marks} marks */
+/**
+ * @param {Pen} pen
+ * @param {Projection} view
+ * @param {Marks} marks
+ */
 export function drawFloorMarks(pen, view, marks) {
   const { cursor, reachable = [], path = [], legal = [], barred = [], normal, critical } = marks;
   /** @type {(cell: Cell, size: number, colour: string) => Path2D} */
@@ -52,7 +56,13 @@ export function drawFloorMarks(pen, view, marks) {
   if (cursor) outline(pen, "#ffffff", 2.5, polygon(view.corners(cursor)));
 }
 
-/** The marks that stand over the figures. @param {Pen} pen @param {Projection} view @param {Marks} marks @param {Fight} fight */
+/**
+ * The marks that stand over the figures.
+ * @param {Pen} pen
+ * @param {Projection} view
+ * @param {Marks} marks
+ * @param {Fight} fight
+ */
 export function drawAirMarks(pen, view, { cursor, path, sight, normal }, fight) {
   if (!cursor) return;
   const aim = view.at(cursor);
@@ -77,7 +87,11 @@ export function drawAirMarks(pen, view, { cursor, path, sight, normal }, fight) 
 
 /**
  * A label on each target whose health would change. None covers another: one that finds no room is left to the prompt.
- * @param {Pen} pen @param {Projection} view @param {Forecast["targets"]} targets @param {Fight} fight @param {number} size
+ * @param {Pen} pen
+ * @param {Projection} view
+ * @param {Forecast["targets"]} targets
+ * @param {Fight} fight
+ * @param {number} size
  */
 export function forecastLabels(pen, view, targets, fight, size) {
   /** @type {{text: string, x: number, y: number, width: number, height: number, isGain: boolean}[]} */

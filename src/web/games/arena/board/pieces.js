@@ -24,7 +24,10 @@ const SUMMON_SCALE = 0.78;
 const LEAST_FOR_NUMBERS = 44;
 
 /**
- * @param {Pen} pen @param {Fighter} fighter @param {Point} feet @param {number} unit
+ * @param {Pen} pen
+ * @param {Fighter} fighter
+ * @param {Point} feet
+ * @param {number} unit
  * @param {Pose & {facesLeft: boolean, isActive: boolean}} pose
  */
 export function drawFigure(pen, fighter, feet, unit, { lift = 0, lean = 0, scale = 1, alpha = 1, facesLeft, isActive }) {
@@ -57,7 +60,13 @@ export function drawFigure(pen, fighter, feet, unit, { lift = 0, lean = 0, scale
   });
 }
 
-/** @param {Pen} pen @param {string} name @param {string} colour @param {Point} middle @param {number} size */
+/**
+ * @param {Pen} pen
+ * @param {string} name
+ * @param {string} colour
+ * @param {Point} middle
+ * @param {number} size
+ */
 export function drawIcon(pen, name, colour, { x, y }, size) {
   posed(pen, { x: x - size / 2, y: y - size / 2, scale: size / 24 }, () => {
     pen.fillStyle = colour;
@@ -65,7 +74,12 @@ export function drawIcon(pen, name, colour, { x, y }, size) {
   });
 }
 
-/** @param {Pen} pen @param {Fighter} fighter @param {Point} feet @param {number} unit */
+/**
+ * @param {Pen} pen
+ * @param {Fighter} fighter
+ * @param {Point} feet
+ * @param {number} unit
+ */
 export function drawPlate(pen, { team, hp, max_hp, statuses, owner }, feet, unit) {
   const { colour, sign } = TEAMS[team];
   const hasNumber = unit >= LEAST_FOR_NUMBERS;

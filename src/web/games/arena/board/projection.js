@@ -35,7 +35,12 @@ const MARGIN = { top: 0.75, bottom: 0.5 };
 const CORNERS = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
 
 export class Projection {
-  /** @param {string[]} map @param {number} width @param {number} height @param {Look} [look] With none, all of the map is shown. */
+  /**
+   * @param {string[]} map
+   * @param {number} width
+   * @param {number} height
+   * @param {Look} [look] With none, all of the map is shown.
+   */
   constructor(map, width, height, look) {
     const [columns, rows] = [map[0].length, map.length];
     const fits = (look ? CLOSE_VIEWS : VIEWS).map((view) => {
@@ -72,19 +77,30 @@ export class Projection {
     return Math.min(Math.max(this.across.x, this.across.y), Math.max(this.down.x, this.down.y));
   }
 
-  /** The middle of a cell, which need not be whole. @param {Cell} cell @returns {Point} */
+  /**
+   * The middle of a cell, which need not be whole.
+   * @param {Cell} cell
+   * @returns {Point}
+   */
   at(cell) {
     const [x, y] = [cell.x - this.middle.x, cell.y - this.middle.y];
     return { x: this.centre.x + x * this.across.x + y * this.down.x, y: this.centre.y + x * this.across.y + y * this.down.y };
   }
 
-  /** @param {Point} point @returns {Cell} */
+  /**
+   * @param {Point} point
+   * @returns {Cell}
+   */
   cellAt(point) {
     const { x, y } = this.placeAt(point);
     return { x: Math.round(x), y: Math.round(y) };
   }
 
-  /** The place on the map that a point shows, which need not be whole. @param {Point} point @returns {Cell} */
+  /**
+   * The place on the map that a point shows, which need not be whole.
+   * @param {Point} point
+   * @returns {Cell}
+   */
   placeAt(point) {
     const { across, down, middle } = this;
     const [x, y] = [point.x - this.centre.x, point.y - this.centre.y];
@@ -92,7 +108,11 @@ export class Projection {
     return { x: middle.x + (x * down.y - y * down.x) / area, y: middle.y + (y * across.x - x * across.y) / area };
   }
 
-  /** @param {Cell} cell @param {number} [size] In cells. @param {number} [lift] In units. */
+  /**
+   * @param {Cell} cell
+   * @param {number} [size] In cells.
+   * @param {number} [lift] In units.
+   */
   corners({ x, y }, size = 1, lift = 0) {
     const half = size / 2;
     return CORNERS.map(([right, down]) => {
@@ -102,7 +122,10 @@ export class Projection {
   }
 }
 
-/** @param {number} value @param {number} most In either direction. */
+/**
+ * @param {number} value
+ * @param {number} most In either direction.
+ */
 const within = (value, most) => Math.min(Math.max(value, -most), most);
 
 /** @param {Point[]} points */

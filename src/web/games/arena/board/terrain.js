@@ -18,7 +18,11 @@ const BRAZIER = [
   ["#d9a441", "M-15-31h30v3h-30z"],
 ];
 
-/** @param {Pen} pen @param {string | CanvasGradient} colour @param {Point[]} points */
+/**
+ * @param {Pen} pen
+ * @param {string | CanvasGradient} colour
+ * @param {Point[]} points
+ */
 export function paint(pen, colour, points) {
   const path = polygon(points);
   pen.fillStyle = colour;
@@ -26,15 +30,25 @@ export function paint(pen, colour, points) {
   return path;
 }
 
-/** A fraction that is always the same for a cell, so that the wear on the stones stays put. @param {Cell} cell @param {number} salt */
+/**
+ * A fraction that is always the same for a cell, so that the wear on the stones stays put.
+ * @param {Cell} cell
+ * @param {number} salt
+ */
 const grain = ({ x, y }, salt) => Math.abs(Math.sin(x * 12.9898 + y * 78.233 + salt * 37.719) * 43758.5453) % 1;
 
-/** @param {Point} point @param {number} pixels */
+/**
+ * @param {Point} point
+ * @param {number} pixels
+ */
 const lowered = ({ x, y }, pixels) => ({ x, y: y + pixels });
 
 /**
  * The sides that hang from the edges of `top`, the farthest first.
- * @param {Pen} pen @param {Point[]} top @param {number} drop @param {[left: string, right: string]} shades
+ * @param {Pen} pen
+ * @param {Point[]} top
+ * @param {number} drop
+ * @param {[left: string, right: string]} shades
  */
 function hang(pen, top, drop, shades) {
   const edges = top.map((from, place) => [from, top[(place + 1) % top.length]]);
@@ -44,7 +58,12 @@ function hang(pen, top, drop, shades) {
   }
 }
 
-/** Everything that lies flat and never changes. @param {Pen} pen @param {Projection} view @param {string[]} map */
+/**
+ * Everything that lies flat and never changes.
+ * @param {Pen} pen
+ * @param {Projection} view
+ * @param {string[]} map
+ */
 export function drawGround(pen, view, map) {
   const cells = cellsOf(map).sort((a, b) => view.at(a).y - view.at(b).y);
   const [right, bottom] = [map[0].length - 0.5, map.length - 0.5];
@@ -75,7 +94,11 @@ export function drawGround(pen, view, map) {
   if (view.isSlanted) for (const corner of rim) drawBrazier(pen, corner, view.unit);
 }
 
-/** @param {Pen} pen @param {Point} foot @param {number} unit */
+/**
+ * @param {Pen} pen
+ * @param {Point} foot
+ * @param {number} unit
+ */
 function drawBrazier(pen, foot, unit) {
   posed(pen, { ...foot, scale: unit / 100 }, () => {
     const glow = pen.createRadialGradient(0, -38, 0, 0, -38, 36);
@@ -90,7 +113,11 @@ function drawBrazier(pen, foot, unit) {
   });
 }
 
-/** @param {Pen} pen @param {Projection} view @param {Cell & {sign: string}} cell */
+/**
+ * @param {Pen} pen
+ * @param {Projection} view
+ * @param {Cell & {sign: string}} cell
+ */
 function drawFlagstone(pen, view, cell) {
   const lightness = 50 + ((cell.x + cell.y) % 2) * 4 + grain(cell, 1) * 3;
   paint(pen, "#66553e", view.corners(cell));
@@ -117,7 +144,12 @@ function drawFlagstone(pen, view, cell) {
   if (team) outline(pen, `${team.colour}70`, 1.5, paint(pen, `${team.colour}20`, view.corners(cell, 0.62)));
 }
 
-/** Two courses of stone under a cap. @param {Pen} pen @param {Projection} view @param {Cell} cell */
+/**
+ * Two courses of stone under a cap.
+ * @param {Pen} pen
+ * @param {Projection} view
+ * @param {Cell} cell
+ */
 export function drawWall(pen, view, cell) {
   const height = WALL_HEIGHT * (view.isSlanted ? 1 : 0.6);
   for (const lift of [height / 2, height]) hang(pen, view.corners(cell, 0.86, lift), (view.unit * height) / 2, ["#77746f", "#54524f"]);

@@ -23,7 +23,10 @@ export class Aim {
   #table;
   #changed;
 
-  /** @param {Table} table @param {() => void} changed */
+  /**
+   * @param {Table} table
+   * @param {() => void} changed
+   */
   constructor(table, changed) {
     this.#table = table;
     this.#changed = changed;
@@ -55,7 +58,10 @@ export class Aim {
     return fighterAt(this.#turn.fight, this.cursor) ? null : { type: "move", ...this.cursor };
   }
 
-  /** @param {Fight} fight @param {Fighter} fighter */
+  /**
+   * @param {Fight} fight
+   * @param {Fighter} fighter
+   */
   open(fight, fighter) {
     this.#turn = { fight, fighter };
     this.#previews = new Map();

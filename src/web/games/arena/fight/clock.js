@@ -13,7 +13,11 @@ export class Clock {
   element = el("p", { class: "clock", role: "timer", "aria-label": "Time left in the turn", hidden: true });
   #timer = 0;
 
-  /** @param {Fight} fight @param {() => number} now The server's time. @param {boolean} isMine */
+  /**
+   * @param {Fight} fight
+   * @param {() => number} now The server's time.
+   * @param {boolean} isMine
+   */
   start({ deadline, options }, now, isMine) {
     this.stop();
     this.element.hidden = deadline === null;

@@ -11,7 +11,10 @@ import { resultWords } from "../words.js";
 /** @import {Arena} from "../screen.js" */
 /** @import {Fight, Fighter, Result, Standing} from "../wire.js" */
 
-/** @param {Result} result @param {Fighter | undefined} mine */
+/**
+ * @param {Result} result
+ * @param {Fighter | undefined} mine
+ */
 export function verdictOf({ reason, winner }, mine) {
   if (reason === "cancelled") return "Cancelled";
   if (!mine) return "The fight is over";
@@ -19,7 +22,11 @@ export function verdictOf({ reason, winner }, mine) {
   return winner === mine.team && !mine.surrendered ? "Victory" : "Defeat";
 }
 
-/** @param {Arena} arena @param {Fight} fight @param {{verdict: string, result: Result, standings: Standing[]}} end */
+/**
+ * @param {Arena} arena
+ * @param {Fight} fight
+ * @param {{verdict: string, result: Result, standings: Standing[]}} end
+ */
 export function ending(arena, fight, { verdict, result, standings }) {
   const winners = (fight.fighters ?? []).filter(({ team, owner }) => team === result.winner && owner === null);
   const again = () => fightAgain(arena, fight);

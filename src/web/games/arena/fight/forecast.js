@@ -6,13 +6,21 @@ import { STATUSES, effectWords, nameOf, spread } from "../words.js";
 
 /** @import {Card, Effect, Fight, Fighter, Forecast} from "../wire.js" */
 
-/** Before it is aimed. @param {Card} card */
+/**
+ * Before it is aimed.
+ * @param {Card} card
+ */
 export function spellWords({ type, min, max, area, effects }) {
   const roll = max > 0 && (type === HEALING ? `Heals ${min} to ${max}` : `${min} to ${max} damage`);
   return [roll, ...effects.map(effectWords), area > 0 && `Area ${area}`].filter(Boolean).join(". ") || "It has no effect";
 }
 
-/** @param {Card} card @param {Forecast} normal @param {Forecast} critical @param {Fight} fight */
+/**
+ * @param {Card} card
+ * @param {Forecast} normal
+ * @param {Forecast} critical
+ * @param {Fight} fight
+ */
 export function forecastWords(card, normal, critical, fight) {
   const [usual, lucky] = [normal, critical].map((forecast) => healthWords(forecast, fight));
   const survivors = normal.targets.flatMap(({ fighter, least }) => {
@@ -30,7 +38,10 @@ export function forecastWords(card, normal, critical, fight) {
   return `${sentences.join(". ") || (normal.targets.length > 0 ? "Nothing would change" : "Nobody is there")}.`;
 }
 
-/** @param {Effect} status @param {Fighter[]} targets */
+/**
+ * @param {Effect} status
+ * @param {Fighter[]} targets
+ */
 function statusWords(status, targets) {
   const resisting = status.effect === "paralysis" ? targets.filter(resistsParalysis) : [];
   const bearers = targets.filter((target) => !resisting.includes(target));
@@ -43,7 +54,10 @@ function statusWords(status, targets) {
 /** @param {Fighter} fighter */
 const resistsParalysis = ({ lost_last_turn, statuses }) => lost_last_turn || statuses.some(({ effect }) => effect === "paralysis");
 
-/** @param {Forecast} forecast @param {Fight} fight */
+/**
+ * @param {Forecast} forecast
+ * @param {Fight} fight
+ */
 function healthWords({ targets }, fight) {
   const changes = targets.flatMap((change) => {
     const target = fighterOf(fight, change.fighter);

@@ -24,7 +24,10 @@ export class Hotbar {
   #slots;
   #end;
 
-  /** @param {Fighter} fighter @param {HotbarHandlers} handlers */
+  /**
+   * @param {Fighter} fighter
+   * @param {HotbarHandlers} handlers
+   */
   constructor(fighter, { choose, read, endTurn }) {
     this.#slots = fighter.spells.map((spell) => {
       const key = el("kbd", { "aria-hidden": "true" });
@@ -50,14 +53,20 @@ export class Hotbar {
     this.element = el("div", { class: "hotbar", style: teamStyle(fighter.team) }, parts);
   }
 
-  /** @param {Fighter} fighter @param {boolean} isActive */
+  /**
+   * @param {Fighter} fighter
+   * @param {boolean} isActive
+   */
   showVitals(fighter, isActive) {
     const [ap, mp] = isActive ? [fighter.ap_left, fighter.mp_left] : [fighter.stats.ap, fighter.stats.mp];
     const points = el("span", { class: "points" }, gauge("AP", ap), gauge("MP", mp));
     this.#vitals.replaceChildren(gauge("HP", fighter.hp), healthBar(fighter), points);
   }
 
-  /** @param {Fighter} fighter @param {{canAct: boolean, chosen?: number}} state */
+  /**
+   * @param {Fighter} fighter
+   * @param {{canAct: boolean, chosen?: number}} state
+   */
   showControls({ spells }, { canAct, chosen }) {
     spells.forEach(({ id, text, cooldown, error }, place) => {
       const { button, key, wait, about } = this.#slots[place];

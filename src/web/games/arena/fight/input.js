@@ -11,7 +11,10 @@ import { fighterAt, isSame, living } from "../wire.js";
 /** @type {Record<string, [right: number, down: number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** @param {FightScreen} screen @param {AbortSignal} signal */
+/**
+ * @param {FightScreen} screen
+ * @param {AbortSignal} signal
+ */
 export function listen(screen, signal) {
   const { aim, board } = screen;
   let isTouch = false;
@@ -43,7 +46,8 @@ export function listen(screen, signal) {
 
 /**
  * A figure hides the cells behind it. Pointing at it means the fighter, unless only the hidden cell makes sense.
- * @param {FightScreen} screen @param {MouseEvent} event
+ * @param {FightScreen} screen
+ * @param {MouseEvent} event
  */
 function cellUnder({ aim, board, fight }, event) {
   const { cell = null, figure } = board.under(event);
@@ -52,7 +56,11 @@ function cellUnder({ aim, board, fight }, event) {
   return isOption(cell) && !isOption(figure) ? cell : figure;
 }
 
-/** @param {FightScreen} screen @param {KeyboardEvent} event @returns {boolean} Whether the key meant something. */
+/**
+ * @param {FightScreen} screen
+ * @param {KeyboardEvent} event
+ * @returns {boolean} Whether the key meant something.
+ */
 function press(screen, event) {
   const { aim, board, mine } = screen;
   const action = keys.actionOf(event);
@@ -71,7 +79,10 @@ function press(screen, event) {
   return true;
 }
 
-/** @param {FightScreen} screen @param {[right: number, down: number]} step On the screen. */
+/**
+ * @param {FightScreen} screen
+ * @param {[right: number, down: number]} step On the screen.
+ */
 function stepCursor(screen, step) {
   const { aim, board, fight, mine } = screen;
   const [dx, dy] = board.isTurned ? step.toReversed() : step;
@@ -80,7 +91,10 @@ function stepCursor(screen, step) {
   screen.lookAt(fight.map[to.y]?.[to.x] ? to : from);
 }
 
-/** Goes round the living fighters, enemies first. @param {FightScreen} screen */
+/**
+ * Goes round the living fighters, enemies first.
+ * @param {FightScreen} screen
+ */
 function pointAtNext(screen) {
   const { aim, fight, mine } = screen;
   const fighters = living(fight).sort((a, b) => Number(a.team === mine?.team) - Number(b.team === mine?.team));

@@ -28,7 +28,10 @@ export class CombatLog {
     this.#table = table;
   }
 
-  /** @param {Step} step @param {Fight} fight */
+  /**
+   * @param {Step} step
+   * @param {Fight} fight
+   */
   add(step, fight) {
     const line = this.#line(this.#narrator, step, fight);
     if (!line) return;
@@ -36,7 +39,11 @@ export class CombatLog {
     if (this.#lines.children.length > MAX_LINES) this.#lines.firstElementChild?.remove();
   }
 
-  /** Adds what happened before event `end`, back to the fight's beginning. @param {number} end @param {Fight} fight */
+  /**
+   * Adds what happened before event `end`, back to the fight's beginning.
+   * @param {number} end
+   * @param {Fight} fight
+   */
   async recall(end, fight) {
     /** @type {Step[]} */
     let past = [];
@@ -56,7 +63,10 @@ export class CombatLog {
     this.#lines.prepend(...lines.slice(-MAX_LINES));
   }
 
-  /** @param {number} start @param {number} end */
+  /**
+   * @param {number} start
+   * @param {number} end
+   */
   async #read(start, end) {
     /** @type {LogEvent[]} */
     const events = [];
@@ -68,7 +78,11 @@ export class CombatLog {
     return events;
   }
 
-  /** @param {Narrator} narrator @param {Step} step @param {Fight} fight */
+  /**
+   * @param {Narrator} narrator
+   * @param {Step} step
+   * @param {Fight} fight
+   */
   #line(narrator, { outcome, event }, fight) {
     const words = narrator.tell(outcome, fight);
     if (!words) return null;

@@ -9,7 +9,10 @@ import { STATUSES, TEAMS, nameOf } from "../words.js";
 
 /** @import {Fight, Fighter} from "../wire.js" */
 
-/** @param {Fight} fight @param {(fighter: Fighter) => void} [inspect] Makes each fighter a button. */
+/**
+ * @param {Fight} fight
+ * @param {(fighter: Fighter) => void} [inspect] Makes each fighter a button.
+ */
 export function turnOrder(fight, inspect) {
   const fighters = fight.order.flatMap((id) => fighterOf(fight, id) ?? []).filter(({ alive }) => alive);
   const items = fighters.map((fighter) => {
@@ -20,7 +23,10 @@ export function turnOrder(fight, inspect) {
   return el("div", { class: "turn-order" }, round, el("ol", { class: "plain", "aria-label": "Turn order" }, items));
 }
 
-/** @param {Fighter} fighter @param {(fighter: Fighter) => void} [inspect] */
+/**
+ * @param {Fighter} fighter
+ * @param {(fighter: Fighter) => void} [inspect]
+ */
 function turnCard(fighter, inspect) {
   const { id, team, hp, max_hp, x, y } = fighter;
   const effects = [...new Set(fighter.statuses.map(({ effect }) => effect))];

@@ -20,7 +20,10 @@ const FLOAT_ROWS = 5;
 /** @type {Record<string, string>} */
 const HURTS = { roll: "#ff9a8a", effect: "#ff9a8a", poison: STATUSES.poison.colour };
 
-/** Rises from 0 to 1 and falls back, as `moment` goes from 0 to 1. @param {number} moment */
+/**
+ * Rises from 0 to 1 and falls back, as `moment` goes from 0 to 1.
+ * @param {number} moment
+ */
 const arc = (moment) => Math.sin(Math.PI * moment);
 
 export class Playback {
@@ -35,14 +38,21 @@ export class Playback {
     this.#board = board;
   }
 
-  /** @param {number} outcomes How many are about to be played. @returns {boolean} Whether that will take any time. */
+  /**
+   * @param {number} outcomes How many are about to be played.
+   * @returns {boolean} Whether that will take any time.
+   */
   prepare(outcomes) {
     this.#isShown = outcomes <= OUTCOMES.most && !document.hidden;
     this.#pace = this.#isShown && !options.reducedMotion ? Math.min(1, OUTCOMES.unhurried / outcomes) : 0;
     return this.#pace > 0;
   }
 
-  /** @param {Tagged} outcome @param {Fight} fight The one shown, which this changes. @param {Fight} after */
+  /**
+   * @param {Tagged} outcome
+   * @param {Fight} fight The one shown, which this changes.
+   * @param {Fight} after
+   */
   async act(outcome, fight, after) {
     if (outcome.type === "fight_began") rewind(fight);
     if (outcome.type === "summoned") enter(outcome, fight, after);
@@ -87,7 +97,10 @@ export class Playback {
     }
   }
 
-  /** @param {Fighter} fighter @param {Cell[]} path */
+  /**
+   * @param {Fighter} fighter
+   * @param {Cell[]} path
+   */
   async #walk(fighter, path) {
     for (const step of path) {
       if (this.#pace > 0) play("step");
@@ -97,7 +110,11 @@ export class Playback {
     }
   }
 
-  /** @param {Fighter} caster @param {Tagged} cast @param {Fight} after */
+  /**
+   * @param {Fighter} caster
+   * @param {Tagged} cast
+   * @param {Fight} after
+   */
   async #cast(caster, { spell, x, y, zone, critical }, after) {
     const [card, aim] = [spellOf(after, spell), { x, y }];
     if (!card) return;
@@ -111,7 +128,10 @@ export class Playback {
     if (critical) this.#float(aim, "Critical!", "#ffd75e", "critical", 1.1);
   }
 
-  /** @param {Fighter} fighter @param {string} sound */
+  /**
+   * @param {Fighter} fighter
+   * @param {string} sound
+   */
   #appear(fighter, sound) {
     this.#sound(sound);
     this.#run(450, burst({ x: fighter.x, y: fighter.y }, "#d9c8ff"));
@@ -120,7 +140,10 @@ export class Playback {
 
   /**
    * Words stay for their full time at any pace, and also for whoever wants no motion.
-   * @param {Cell} cell @param {string} text @param {string} colour @param {string} sound
+   * @param {Cell} cell
+   * @param {string} text
+   * @param {string} colour
+   * @param {string} sound
    */
   #float({ x, y }, text, colour, sound, scale = 1) {
     if (!this.#isShown) return;
@@ -138,20 +161,30 @@ export class Playback {
     if (this.#isShown) play(name);
   }
 
-  /** @param {Fighter} fighter @param {number} length @param {(moment: number) => Pose & {cell?: Cell}} poseAt */
+  /**
+   * @param {Fighter} fighter
+   * @param {number} length
+   * @param {(moment: number) => Pose & {cell?: Cell}} poseAt
+   */
   async #hold({ id }, length, poseAt) {
     this.#board.poses.set(id, poseAt(0));
     await this.#run(length, (moment) => this.#board.poses.set(id, poseAt(moment)));
     this.#board.poses.delete(id);
   }
 
-  /** @param {number} length In milliseconds, at an easy pace. @param {Effect} effect */
+  /**
+   * @param {number} length In milliseconds, at an easy pace.
+   * @param {Effect} effect
+   */
   async #run(length, effect) {
     if (length * this.#pace > 0) await this.#board.animate(length * this.#pace, effect);
   }
 }
 
-/** No view shows a fight before the monsters' first turns, so the opening positions are read off the map. @param {Fight} fight */
+/**
+ * No view shows a fight before the monsters' first turns, so the opening positions are read off the map.
+ * @param {Fight} fight
+ */
 function rewind(fight) {
   const starts = cellsOf(fight.map);
   const original = fight.fighters?.filter(({ owner }) => owner === null);
@@ -162,7 +195,11 @@ function rewind(fight) {
   });
 }
 
-/** @param {Tagged} summoned @param {Fight} fight @param {Fight} after */
+/**
+ * @param {Tagged} summoned
+ * @param {Fight} fight
+ * @param {Fight} after
+ */
 function enter({ fighter: id, x, y }, fight, after) {
   const summon = fighterOf(after, id);
   if (!summon || fighterOf(fight, id)) return;

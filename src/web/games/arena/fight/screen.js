@@ -53,7 +53,11 @@ export class FightScreen {
   #log;
   #hotbar;
 
-  /** @param {Arena} arena @param {Fight} fight @param {number} firstLive The log is asked for the events before this one. */
+  /**
+   * @param {Arena} arena
+   * @param {Fight} fight
+   * @param {number} firstLive The log is asked for the events before this one.
+   */
   constructor(arena, fight, firstLive) {
     this.#arena = arena;
     this.number = fight.number;
@@ -89,7 +93,10 @@ export class FightScreen {
     return this.#arena.table.info.closed && !this.fight.result;
   }
 
-  /** @param {LogEvent[]} events @param {Fight} after */
+  /**
+   * @param {LogEvent[]} events
+   * @param {Fight} after
+   */
   async play(events, after) {
     const steps = stepsOf(events);
     if (steps.length === 0) return;
@@ -106,7 +113,10 @@ export class FightScreen {
     }
   }
 
-  /** @param {Fight} fight @param {Standing[]} standings */
+  /**
+   * @param {Fight} fight
+   * @param {Standing[]} standings
+   */
   show(fight, standings) {
     this.fight = structuredClone(fight);
     this.#isPlaying = false;
@@ -127,7 +137,10 @@ export class FightScreen {
     this.#resume();
   }
 
-  /** Picks a spell up, or puts it down again. @param {Card} spell */
+  /**
+   * Picks a spell up, or puts it down again.
+   * @param {Card} spell
+   */
   choose({ id }) {
     play("choose");
     this.#reading = null;
@@ -135,7 +148,10 @@ export class FightScreen {
     this.board.canvas.focus({ preventScroll: true });
   }
 
-  /** Points at a cell that may be out of sight. @param {Cell | null} cell */
+  /**
+   * Points at a cell that may be out of sight.
+   * @param {Cell | null} cell
+   */
   lookAt(cell) {
     if (cell) this.board.keepInSight(cell);
     this.aim.point(cell);

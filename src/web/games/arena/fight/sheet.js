@@ -10,7 +10,10 @@ import { effectWords, nameOf, teamName } from "../words.js";
 
 /** @import {Card, Fight, Fighter} from "../wire.js" */
 
-/** @param {Fight} fight @param {Fighter} fighter */
+/**
+ * @param {Fight} fight
+ * @param {Fighter} fighter
+ */
 export function fighterSheet(fight, fighter) {
   const { hp, max_hp, stats, timeouts } = fighter;
   const owner = fighterOf(fight, fighter.owner);
@@ -34,7 +37,10 @@ export function fighterSheet(fight, fighter) {
   ];
 }
 
-/** @param {Card} card @param {(level: number) => void} [chooseLevel] */
+/**
+ * @param {Card} card
+ * @param {(level: number) => void} [chooseLevel]
+ */
 export function spellSheet(card, chooseLevel) {
   if (!chooseLevel || card.levels.length < 2) return [spellCard(card)];
   const levels = card.levels.map((level) => {

@@ -8,7 +8,10 @@ import { spellCard } from "../parts.js";
 
 const PAGE = 16;
 
-/** Without case or accents, which few people type. @param {string} text */
+/**
+ * Without case or accents, which few people type.
+ * @param {string} text
+ */
 const folded = (text) => text.normalize("NFKD").replace(/\p{Mark}/gu, "").toLowerCase().replaceAll("œ", "oe").replaceAll("æ", "ae");
 
 export class Book {
@@ -18,7 +21,11 @@ export class Book {
   #spells = null;
   #table;
 
-  /** @param {Table} table @param {string} hash @param {number} level */
+  /**
+   * @param {Table} table
+   * @param {string} hash
+   * @param {number} level
+   */
   constructor(table, hash, level) {
     this.#table = table;
     this.hash = hash;
@@ -32,7 +39,10 @@ export class Book {
     return this.#spells;
   }
 
-  /** An element that becomes the spell's card when that arrives. @param {number} id */
+  /**
+   * An element that becomes the spell's card when that arrives.
+   * @param {number} id
+   */
   card(id) {
     const holder = el("span", { class: "card-holder" }, `Spell ${id}`);
     const card = this.#cards.get(id) ?? this.#fetch(id);
@@ -41,7 +51,10 @@ export class Book {
     return holder;
   }
 
-  /** A searchable list of the whole book. @param {(id: number) => HTMLElement} show */
+  /**
+   * A searchable list of the whole book.
+   * @param {(id: number) => HTMLElement} show
+   */
   browser(show) {
     const [cards, note] = [el("div", { class: "spell-cards" }), el("small", { role: "status" })];
     let shown = PAGE;
@@ -61,7 +74,10 @@ export class Book {
     return el("div", { class: "stack" }, el("div", { class: "row" }, search, note), cards, more);
   }
 
-  /** @param {number} spell @returns {Promise<Card>} */
+  /**
+   * @param {number} spell
+   * @returns {Promise<Card>}
+   */
   async #fetch(spell) {
     return (await this.#table.get("arena/preview", { spell, level: this.level })).spell;
   }

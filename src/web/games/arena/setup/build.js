@@ -31,7 +31,10 @@ export class BuildPicker {
     this.book = new Book(table, "", 1);
   }
 
-  /** @param {View["spellbook"]} spellbook @param {FightOptions} [options] The lobby's, if one is open. */
+  /**
+   * @param {View["spellbook"]} spellbook
+   * @param {FightOptions} [options] The lobby's, if one is open.
+   */
   update({ hash, classes = [] }, options) {
     // Others come and go in the lobby, which must not disturb a choice half made.
     const wanted = JSON.stringify([hash, options]);
@@ -67,7 +70,10 @@ export class BuildPicker {
     return picker.name;
   }
 
-  /** @param {FightOptions} options @param {number} [team] */
+  /**
+   * @param {FightOptions} options
+   * @param {number} [team]
+   */
   command(options, team) {
     const chosen = this.#chosen(options);
     const spells = chosen && picksSpells(chosen) && this.#choice.spells.length > 0 ? this.#choice.spells : undefined;
@@ -80,7 +86,10 @@ export class BuildPicker {
     return this.#classes.filter(({ name }) => options?.classes.includes(name) ?? true);
   }
 
-  /** @param {FightOptions} [options] @returns {Class | undefined} */
+  /**
+   * @param {FightOptions} [options]
+   * @returns {Class | undefined}
+   */
   #chosen(options) {
     const allowed = this.#allowed(options);
     return allowed.find(({ name }) => name === this.#choice.class) ?? allowed[0];
@@ -140,7 +149,11 @@ export class BuildPicker {
 /** @param {Class} kind */
 const picksSpells = ({ spells }) => spells.length === 0;
 
-/** @param {Class} kind @param {boolean} isChosen @param {() => void} onclick */
+/**
+ * @param {Class} kind
+ * @param {boolean} isChosen
+ * @param {() => void} onclick
+ */
 function classCard(kind, isChosen, onclick) {
   const { name, hp } = kind;
   const attributes = { class: "class-card", "data-key": `class ${name}`, "aria-pressed": String(isChosen), onclick };

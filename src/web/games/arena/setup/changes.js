@@ -9,7 +9,10 @@ const PARTS = /** @type {const} */ ([["spells", "spell"], ["monsters", "monster"
 /** @param {Entry} entry */
 const keyOf = ({ id, name }) => id ?? name;
 
-/** JSON that is the same whatever the order of the fields, and whether or not the null ones are written. @param {Entry} entry */
+/**
+ * JSON that is the same whatever the order of the fields, and whether or not the null ones are written.
+ * @param {Entry} entry
+ */
 const textOf = (entry) =>
   JSON.stringify(entry, (_, value) => {
     const isRecord = value !== null && typeof value === "object" && !Array.isArray(value);
@@ -19,8 +22,9 @@ const textOf = (entry) =>
 /**
  * @param {Spellbook} present
  * @param {Tagged} command As it would be logged: with a whole book, or with only what changes.
- * @returns {{losses: string[], arriving: number[], kept: Set<unknown>}} Each entry that would go or be replaced, the ids of
- *   the new or changed spells, and those of all spells afterwards.
+ * @returns {{losses: string[], arriving: number[], kept: Set<unknown>}} Each entry that would go or be replaced, the
+ *   ids of
+ * the new or changed spells, and those of all spells afterwards.
  */
 export function changesOf(present, { book, changes }) {
   /** @type {Spellbook} */

@@ -46,7 +46,11 @@ const MAPS = {
   ],
 };
 
-/** @param {Arena} arena @param {Class[]} classes @param {Monster[]} monsters */
+/**
+ * @param {Arena} arena
+ * @param {Class[]} classes
+ * @param {Monster[]} monsters
+ */
 export function openCustomFight(arena, classes, monsters) {
   /** @type {(name: string, value: number, min: number, max: number) => HTMLInputElement} */
   const number = (name, value, min, max) => el("input", { type: "number", name, value, min, max, required: true });
@@ -80,7 +84,11 @@ export function openCustomFight(arena, classes, monsters) {
   dialog.classList.add("wide", "arena-dialog");
 }
 
-/** @param {number} team @param {HTMLInputElement} seats @param {Monster[]} monsters */
+/**
+ * @param {number} team
+ * @param {HTMLInputElement} seats
+ * @param {Monster[]} monsters
+ */
 function teamEditor(team, seats, monsters) {
   /** @type {Monster[]} */
   const chosen = [];

@@ -16,14 +16,21 @@ import { startFight, usualFights } from "./start.js";
 
 const HEROES = ["mage", "knight", "druid", "free"];
 
-/** @param {Arena} arena @param {View} view */
+/**
+ * @param {Arena} arena
+ * @param {View} view
+ */
 export function hall(arena, view) {
   const side = el("div", { class: "side" }, standingsPanel(arena, view), spellbookPanel(arena, view.spellbook));
   const columns = el("div", { class: "menu-columns" }, arena.canPlay && arena.build.element, side);
   return el("div", { class: "menu stack" }, gate(arena, view.spellbook), columns);
 }
 
-/** The fights that the host can open. Anyone else is told to wait. @param {Arena} arena @param {View["spellbook"]} spellbook */
+/**
+ * The fights that the host can open. Anyone else is told to wait.
+ * @param {Arena} arena
+ * @param {View["spellbook"]} spellbook
+ */
 function gate(arena, { classes = [], monsters = [] }) {
   const { table, isHost } = arena;
   const onclick = () => openCustomFight(arena, classes, monsters);
@@ -42,7 +49,10 @@ function gate(arena, { classes = [], monsters = [] }) {
   );
 }
 
-/** @param {Arena} arena @param {View} view */
+/**
+ * @param {Arena} arena
+ * @param {View} view
+ */
 function standingsPanel(arena, { fight, standings }) {
   const latest = hasBegun(fight) && fight.result && [
     el("small", {}, `Fight ${fight.number}: ${resultWords(fight.result)}`),
@@ -57,7 +67,11 @@ function standingsPanel(arena, { fight, standings }) {
   );
 }
 
-/** Two sides, face to face. @param {number[]} seats @param {Monster[]} foes */
+/**
+ * Two sides, face to face.
+ * @param {number[]} seats
+ * @param {Monster[]} foes
+ */
 function lineUp([ours, theirs], foes) {
   /** @type {(names: string[], team: number) => SVGElement[]} */
   const heroes = (names, team) => names.map((name) => portrait({ name, class: name, team }));

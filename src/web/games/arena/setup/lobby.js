@@ -12,7 +12,11 @@ import { TEAMS, teamName, termsOf } from "../words.js";
 /** @import {Arena} from "../screen.js" */
 /** @import {Fight, View} from "../wire.js" */
 
-/** @param {Arena} arena @param {View} view @param {Fight} fight */
+/**
+ * @param {Arena} arena
+ * @param {View} view
+ * @param {Fight} fight
+ */
 export function lobby(arena, { spellbook }, fight) {
   const { options, joined = [] } = fight;
   const { closed } = arena.table.info;
@@ -64,7 +68,10 @@ export function lobby(arena, { spellbook }, fight) {
   return el("div", { class: "menu stack" }, gate, canJoin && arena.build.element);
 }
 
-/** @param {Model} model @param {string} kind */
+/**
+ * @param {Model} model
+ * @param {string} kind
+ */
 const member = (model, kind) => el("li", {}, portrait(model), el("strong", {}, model.name), el("small", {}, kind));
 
 const freeSeat = () => el("li", { class: "vacant" }, el("b", { "aria-hidden": "true" }, "?"), "Free seat");

@@ -13,7 +13,10 @@ const STATS = [
   ...ELEMENTS.map(({ name }) => [`res_${name}`, `Resist ${name}`, "+3%"]),
 ];
 
-/** @param {Record<string, number>} spent By stat. The sliders change it. @param {number} budget */
+/**
+ * @param {Record<string, number>} spent By stat. The sliders change it.
+ * @param {number} budget
+ */
 export function pointsPicker(spent, budget) {
   const tally = el("p", { role: "status" });
   const left = () => budget - Object.values(spent).reduce((sum, points) => sum + points, 0);

@@ -11,7 +11,10 @@ import { openUpload } from "./upload.js";
 /** @import {Arena} from "../screen.js" */
 /** @import {View} from "../wire.js" */
 
-/** @param {Arena} arena @param {View["spellbook"]} spellbook */
+/**
+ * @param {Arena} arena
+ * @param {View["spellbook"]} spellbook
+ */
 export function spellbookPanel(arena, { spells, monsters = [], classes = [] }) {
   const { build, table, isHost } = arena;
   const read = () => openWide("Spellbook", build.book.browser((id) => build.book.card(id)));

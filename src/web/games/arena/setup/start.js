@@ -9,7 +9,9 @@ import { toast } from "../../../lib/toast.js";
 
 /**
  * Opens the lobby. A fight with one seat is for the host alone, who takes it at once.
- * @param {Arena} arena @param {Plan} plan @param {{quiet?: boolean}} [manner]
+ * @param {Arena} arena
+ * @param {Plan} plan
+ * @param {{quiet?: boolean}} [manner]
  */
 export async function startFight(arena, plan, manner) {
   const open = () => arena.feed.send({ type: "start_fight", ...plan }, manner);
@@ -21,7 +23,11 @@ export async function startFight(arena, plan, manner) {
   });
 }
 
-/** The same fight, as nearly as the present book allows. @param {Arena} arena @param {Fight} fight */
+/**
+ * The same fight, as nearly as the present book allows.
+ * @param {Arena} arena
+ * @param {Fight} fight
+ */
 export async function fightAgain(arena, { options, map }) {
   const { classes = [], monsters = [] } = arena.spellbook ?? {};
   if (options.monsters.length > 0 && monsters.length === 0) {
@@ -35,7 +41,10 @@ export async function fightAgain(arena, { options, map }) {
   return startFight(arena, { ...options, map, monsters: foes, classes: hasClasses ? options.classes : undefined });
 }
 
-/** @param {Monster[]} monsters The book's. @returns {UsualFight[]} */
+/**
+ * @param {Monster[]} monsters The book's.
+ * @returns {UsualFight[]}
+ */
 export function usualFights(monsters) {
   const [few, pack] = [monsters.slice(0, 2), monsters.slice(0, 4)];
   const asEnemies = (/** @type {Monster[]} */ foes) => foes.map(({ id }) => ({ monster: id, team: 1 }));

@@ -61,10 +61,17 @@ async function bytesOf(file) {
   return new Uint8Array(content);
 }
 
-/** The server is sent the bytes, because it knows more encodings than a guess here would. @param {Uint8Array} bytes */
+/**
+ * The server is sent the bytes, because it knows more encodings than a guess here would.
+ * @param {Uint8Array} bytes
+ */
 const base64Of = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 
-/** Asks first if anything would be lost, and gives the report. @param {Arena} arena @param {Tagged} command */
+/**
+ * Asks first if anything would be lost, and gives the report.
+ * @param {Arena} arena
+ * @param {Tagged} command
+ */
 async function load({ table, feed, build }, command) {
   const [present, trial] = await Promise.all([table.get("arena/spellbook"), table.dryRun(command)]);
   const { losses, arriving, kept } = changesOf(present, trial.command);
