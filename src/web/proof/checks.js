@@ -93,7 +93,9 @@ export class Inspection {
       : "No share is in the draw.";
     if (drawn.witnessed || fault) this.#note("The witnesses", meaning, fault);
     if (!hasShares) {
-      this.limits.push("That the promise was made before the draw. The player's own copy shows that, and so does an audit of the whole log.");
+      this.limits.push(
+        "That the promise was made before the draw. The player's own copy shows that, and so does an audit of the whole log.",
+      );
     }
     if (limit) this.limits.push(limit);
   }
@@ -124,7 +126,9 @@ export class Inspection {
       return;
     }
     // The core warns only of a roll that has a result.
-    if (draw?.client_seed === "" && !rolled) this.warnings.push("it had no client seed, so the server could have chosen the result");
+    if (draw?.client_seed === "" && !rolled) {
+      this.warnings.push("it had no client seed, so the server could have chosen the result");
+    }
     if (command.type === "roll" || command.type === "reveal") {
       this.#note("Every die", "Thrown again here, from that secret and the player's seed, each die falls the same.");
       this.#note("The result", `Worked out again here by every rule of the roll, it ${rolled ? "comes out" : "fails"} the same.`);

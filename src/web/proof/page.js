@@ -28,7 +28,9 @@ async function inspect() {
   await inspection.run(Number(seq));
   const { findings, limits, warnings } = inspection;
   limits.push("Players' names, the clock, and the other events that this page links to. Those are the server's word.");
-  if (!pinned) limits.push("That the key under “For experts” is this server's usual one. A player can compare it with theirs.");
+  if (!pinned) {
+    limits.push("That the key under “For experts” is this server's usual one. A player can compare it with theirs.");
+  }
   if (SERVER === location.origin) {
     limits.push("That this page's own code is honest, since the same server sent it. “For experts” has a way to check without it.");
   }

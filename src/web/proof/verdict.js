@@ -20,6 +20,7 @@ export function signOf(verdict) {
  * @param {string} detail
  */
 export function conclude(box, verdict, headline, detail) {
-  fill(box, signOf(verdict), el("div", { class: "titled" }, el("strong", {}, headline), el("span", {}, withCode(detail))));
+  const words = el("div", { class: "titled" }, el("strong", {}, headline), el("span", {}, withCode(detail)));
+  fill(box, signOf(verdict), words);
   document.documentElement.dataset.verified = verdict;
 }

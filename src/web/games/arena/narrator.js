@@ -11,7 +11,12 @@ import { STATUSES, nameOf, resultWords } from "./words.js";
 /** @import {Fight} from "./wire.js" */
 
 /** @type {Record<string, string>} */
-const DEATHS = { damage: "falls", summoner: "vanishes with its summoner", surrender: "surrenders", timeout: "forfeits on time" };
+const DEATHS = {
+  damage: "falls",
+  summoner: "vanishes with its summoner",
+  surrender: "surrenders",
+  timeout: "forfeits on time",
+};
 /** @type {Record<string, string>} */
 const LOST_TURNS = { timeout: "runs out of time", paralysed: "is paralysed, and loses the turn" };
 

@@ -22,19 +22,22 @@ export const openWide = (title, content) => openDialog(title, content, { wide: t
 export const teamStyle = (team) => ({ "--team": TEAMS[team].colour });
 
 /** @param {{hp: number, max_hp: number}} fighter */
-export const healthBar = ({ hp, max_hp }) => el("span", { class: "health", style: { "--left": `${(100 * hp) / max_hp}%` } });
+export const healthBar = ({ hp, max_hp }) =>
+  el("span", { class: "health", style: { "--left": `${(100 * hp) / max_hp}%` } });
 
 /**
  * @param {"HP" | "AP" | "MP"} kind
  * @param {number | string} amount
  */
-export const gauge = (kind, amount) => el("span", { class: `gauge ${kind.toLowerCase()}` }, el("b", {}, amount), " ", kind);
+export const gauge = (kind, amount) =>
+  el("span", { class: `gauge ${kind.toLowerCase()}` }, el("b", {}, amount), " ", kind);
 
 /**
  * @param {number | string} hp
  * @param {Stats} stats
  */
-export const gauges = (hp, { ap, mp }) => el("span", { class: "chips" }, gauge("HP", hp), gauge("AP", ap), gauge("MP", mp));
+export const gauges = (hp, { ap, mp }) =>
+  el("span", { class: "chips" }, gauge("HP", hp), gauge("AP", ap), gauge("MP", mp));
 
 /** @param {Card} card */
 export function spellSign(card) {
@@ -72,7 +75,8 @@ function pattern(targets) {
   const [normal, critical = []] = targets.split(":").map((cells) => cells.split(";").map(Number));
   if ([...normal, ...critical].every((cell) => cell === MIDDLE)) return null;
   const words = `Touches ${counted(normal.length, "cell")}${critical.length > 0 ? `, or ${critical.length} on a critical` : ""}`;
-  const kindOf = (/** @type {number} */ cell) => (normal.includes(cell) ? "always" : critical.includes(cell) && "critical");
+  const kindOf = (/** @type {number} */ cell) =>
+    normal.includes(cell) ? "always" : critical.includes(cell) && "critical";
   const cells = Array.from({ length: 9 }, (_, cell) => el("i", { class: kindOf(cell) }));
   return el("span", { class: "pattern", role: "img", "aria-label": words, title: words }, cells);
 }

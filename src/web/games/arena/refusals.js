@@ -47,7 +47,8 @@ export const refusals = {
   no_lobby: "That fight is no longer open to join.",
   already_joined: "You have a seat already.",
   team_full: "That team has no free seat.",
-  bad_build: ({ problem = "" }) => (problem.includes("points") ? sentence(problem) : "Those spells cannot be taken with that class."),
+  bad_build: ({ problem = "" }) =>
+    problem.includes("points") ? sentence(problem) : "Those spells cannot be taken with that class.",
   not_enough_fighters: "A fight needs a player, and fighters on two teams.",
   no_fight: "The fight is over.",
   not_in_fight: "You are not in this fight.",

@@ -5,7 +5,8 @@ import { tone } from "../../lib/audio.js";
 /** @import {Note} from "../../lib/audio.js" */
 
 /** @type {(pitches: number[], gap: number, seconds: number) => Note[]} */
-const tune = (pitches, gap, seconds) => pitches.map((hertz, place) => ({ hertz, seconds, delay: place * gap, volume: 0.16 }));
+const tune = (pitches, gap, seconds) =>
+  pitches.map((hertz, place) => ({ hertz, seconds, delay: place * gap, volume: 0.16 }));
 
 /** @type {Record<string, Note[]>} */
 const SOUNDS = {

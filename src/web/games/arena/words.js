@@ -33,7 +33,8 @@ export const STATUSES = {
 export const signed = (number) => (number > 0 ? `+${number}` : String(number).replace("-", "−"));
 
 /** @param {{least: number, greatest: number}} change */
-export const spread = ({ least, greatest }) => (least === greatest ? signed(least) : `${signed(least)} to ${signed(greatest)}`);
+export const spread = ({ least, greatest }) =>
+  least === greatest ? signed(least) : `${signed(least)} to ${signed(greatest)}`;
 
 /** @param {number} team */
 export const teamName = (team) => `${TEAMS[team].sign} ${TEAMS[team].name}`;
@@ -83,5 +84,10 @@ export function resultWords({ reason, winner }) {
 /** @param {Fight} fight */
 export function termsOf({ options: { level, points, turn_seconds, max_rounds } }) {
   const time = turn_seconds ? `${turn_seconds} s a turn` : "No time limit";
-  return [`Level ${level}`, time, `Up to ${counted(max_rounds, "round")}`, ...(points ? [counted(points, "point")] : [])];
+  return [
+    `Level ${level}`,
+    time,
+    `Up to ${counted(max_rounds, "round")}`,
+    ...(points ? [counted(points, "point")] : []),
+  ];
 }

@@ -7,7 +7,12 @@ const KEY_HINT = "From its /v1/key. Without it, a check cannot tell who wrote th
 const WITNESS_HINT = "One that you trust. A draw is then invalid if it lacks that share, or is marked missed.";
 
 export class CheckForm {
-  #pasted = el("textarea", { rows: 3, spellcheck: "false", placeholder: '{"event": …', "aria-label": "Paste a receipt" });
+  #pasted = el("textarea", {
+    rows: 3,
+    spellcheck: "false",
+    placeholder: '{"event": …',
+    "aria-label": "Paste a receipt",
+  });
   #file = el("input", { type: "file" });
   #key = el("input", { ...VERBATIM, placeholder: "dice.example+5624f309+Aep…" });
   #keyFile = el("input", { type: "file" });

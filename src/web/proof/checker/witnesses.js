@@ -14,7 +14,9 @@ export function witnessesOfDraw(event) {
   const { standing, text } = witnessesOf({ actor, witnessed }, ({ player }) => `player ${player}`);
   /** @type {(witnesses: Named[] | undefined, note: string) => HTMLElement[] | undefined} */
   const items = (witnesses, note) =>
-    witnesses?.map(({ player, key }) => keyItem(`Player ${player}${player === actor ? ", the sender" : ""}: ${note}`, key));
+    witnesses?.map(({ player, key }) =>
+      keyItem(`Player ${player}${player === actor ? ", the sender" : ""}: ${note}`, key),
+    );
   return [
     el("p", { class: "witness-mark", "data-standing": standing }, text),
     el("p", {}, MEANINGS[standing]),

@@ -206,7 +206,10 @@ export class Board {
     });
     const standing = [
       ...walls.map((cell) => ({ feet: view.at(cell), draw: () => drawWall(pen, view, cell) })),
-      ...pieces.map(({ fighter, feet, pose }) => ({ feet, draw: () => drawFigure(pen, fighter, feet, view.unit, pose) })),
+      ...pieces.map(({ fighter, feet, pose }) => ({
+        feet,
+        draw: () => drawFigure(pen, fighter, feet, view.unit, pose),
+      })),
     ];
     const pointed = this.marks.cursor && view.at(this.marks.cursor);
     for (const { feet, draw } of standing.sort((a, b) => a.feet.y - b.feet.y)) {
@@ -231,5 +234,7 @@ const covers = (feet, { x, y }, body) => Math.abs(x - feet.x) < body.x && y < fe
  */
 function nearestEnemy(fight, fighter) {
   const away = (/** @type {Cell} */ { x, y }) => Math.hypot(x - fighter.x, y - fighter.y);
-  return living(fight).filter(({ team }) => team !== fighter.team).sort((a, b) => away(a) - away(b))[0];
+  return living(fight)
+    .filter(({ team }) => team !== fighter.team)
+    .sort((a, b) => away(a) - away(b))[0];
 }

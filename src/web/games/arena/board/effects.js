@@ -90,7 +90,13 @@ export function floater(cell, text, { colour, scale, row }) {
     const x = Math.min(Math.max(feet.x, half), view.width - half);
     const y = Math.max(size * (row + 1), feet.y - view.unit * (0.75 + rise) - row * size);
     posed(pen, { x, y, alpha: Math.min(1, 4 * (1 - moment)) }, () => {
-      Object.assign(pen, { textAlign: "center", lineJoin: "round", lineWidth: 5, strokeStyle: "#140f0c", fillStyle: colour });
+      Object.assign(pen, {
+        textAlign: "center",
+        lineJoin: "round",
+        lineWidth: 5,
+        strokeStyle: "#140f0c",
+        fillStyle: colour,
+      });
       pen.strokeText(text, 0, 0);
       pen.fillText(text, 0, 0);
     });

@@ -106,7 +106,9 @@ export function forecastLabels(pen, view, targets, fight, size) {
     if (feet.x < 0 || feet.x > view.width) continue;
     const x = Math.min(Math.max(feet.x, width / 2), view.width - width / 2);
     const isClear = (/** @type {number} */ y) =>
-      labels.every((other) => Math.abs(other.x - x) >= (other.width + width) / 2 || Math.abs(other.y - y) >= height - 0.01);
+      labels.every(
+        (other) => Math.abs(other.x - x) >= (other.width + width) / 2 || Math.abs(other.y - y) >= height - 0.01,
+      );
     // Over its head, it would seem to belong to whoever stands behind.
     const y = [0, -1, 1].map((rows) => feet.y + view.unit * 0.1 - size * 0.85 + rows * height).find(isClear);
     if (y !== undefined) labels.push({ text, x, y, width, height, isGain: change.greatest > 0 });

@@ -84,7 +84,8 @@ export class Projection {
    */
   at(cell) {
     const [x, y] = [cell.x - this.middle.x, cell.y - this.middle.y];
-    return { x: this.centre.x + x * this.across.x + y * this.down.x, y: this.centre.y + x * this.across.y + y * this.down.y };
+    const { centre, across, down } = this;
+    return { x: centre.x + x * across.x + y * down.x, y: centre.y + x * across.y + y * down.y };
   }
 
   /**

@@ -125,7 +125,8 @@ function drawFlagstone(pen, view, cell) {
   outline(pen, "#fff3d420", 1, paint(pen, stone, view.corners(cell, 0.94)));
 
   /** @param {number} salt */
-  const spot = (salt) => view.at({ x: cell.x + (grain(cell, salt) - 0.5) * 0.7, y: cell.y + (grain(cell, salt + 9) - 0.5) * 0.7 });
+  const spot = (salt) =>
+    view.at({ x: cell.x + (grain(cell, salt) - 0.5) * 0.7, y: cell.y + (grain(cell, salt + 9) - 0.5) * 0.7 });
   pen.beginPath();
   if (grain(cell, 3) < 0.22) {
     // A crack.
@@ -152,7 +153,9 @@ function drawFlagstone(pen, view, cell) {
  */
 export function drawWall(pen, view, cell) {
   const height = WALL_HEIGHT * (view.isSlanted ? 1 : 0.6);
-  for (const lift of [height / 2, height]) hang(pen, view.corners(cell, 0.86, lift), (view.unit * height) / 2, ["#77746f", "#54524f"]);
+  for (const lift of [height / 2, height]) {
+    hang(pen, view.corners(cell, 0.86, lift), (view.unit * height) / 2, ["#77746f", "#54524f"]);
+  }
   hang(pen, view.corners(cell, 0.95, height + 0.07), view.unit * 0.08, ["#918d85", "#66635e"]);
   outline(pen, "#2b2724", 1, paint(pen, "#b4afa3", view.corners(cell, 0.95, height + 0.07)));
   outline(pen, "#00000028", 1, paint(pen, "#a6a195", view.corners(cell, 0.6, height + 0.07)));

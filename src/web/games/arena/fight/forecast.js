@@ -52,7 +52,8 @@ function statusWords(status, targets) {
 }
 
 /** @param {Fighter} fighter */
-const resistsParalysis = ({ lost_last_turn, statuses }) => lost_last_turn || statuses.some(({ effect }) => effect === "paralysis");
+const resistsParalysis = ({ lost_last_turn, statuses }) =>
+  lost_last_turn || statuses.some(({ effect }) => effect === "paralysis");
 
 /**
  * @param {Forecast} forecast

@@ -246,8 +246,9 @@ export class FightScreen {
     this.board.redraw();
     this.element.ariaBusy = String(this.#isPlaying || this.#isSending || aim.isWaiting);
     if (mine) this.#hotbar?.showControls(mine, { canAct: aim.isOpen, chosen: aim.choice?.spell });
-    const other = pointed && pointed !== mine ? `${nameOf(pointed)} at (${pointed.x}, ${pointed.y}) has ${pointed.hp} HP. ` : "";
-    const words = aim.words() || other + this.#situation();
+    const other = pointed !== mine && pointed;
+    const place = other ? `${nameOf(other)} at (${other.x}, ${other.y}) has ${other.hp} HP. ` : "";
+    const words = aim.words() || place + this.#situation();
     if (!aim.isWaiting && words !== this.#prompt.textContent) this.#prompt.textContent = words;
     this.#showSheet();
   }
@@ -257,8 +258,12 @@ export class FightScreen {
     if (this.#isCutShort) return "The game was closed during this fight, so it has no result.";
     if (fight.result && !this.#isPlaying) return resultWords(fight.result);
     if (this.aim.isOpen && mine) {
-      const moves = [this.aim.options.length > 0 && "walk to a dotted cell", mine.spells.some(({ error }) => !error) && "pick a spell"];
-      return `Your turn: ${[...moves, "end the turn"].filter(Boolean).slice(0, 2).join(", or ")}.`;
+      const moves = [
+        this.aim.options.length > 0 && "walk to a dotted cell",
+        mine.spells.some(({ error }) => !error) && "pick a spell",
+        "end the turn",
+      ];
+      return `Your turn: ${moves.filter(Boolean).slice(0, 2).join(", or ")}.`;
     }
     const active = fighterOf(fight, fight.active);
     const role = mine ? (mine.alive ? "" : "You have fallen. ") : "You are watching. ";
@@ -284,10 +289,12 @@ export class FightScreen {
       const onclick = async () => (await confirm(`${verb}?`, consequence, verb)) && this.#arena.feed.send({ type });
       return el("button", { class: "small danger", "data-key": type, onclick }, verb);
     };
+    const surrender = askingFirst("Surrender", "Your fighter falls, and the fight counts as lost.", "surrender");
+    const callOff = askingFirst("Call off", "The fight ends for everyone, and counts for nothing.", "cancel_fight");
     return [
       el("button", { class: "small", "data-key": "help", onclick: openHelp }, "Help"),
-      isOn && this.mine?.alive && askingFirst("Surrender", "Your fighter falls, and the fight counts as lost.", "surrender"),
-      isOn && this.#arena.isHost && askingFirst("Call off", "The fight ends for everyone, and counts for nothing.", "cancel_fight"),
+      isOn && this.mine?.alive && surrender,
+      isOn && this.#arena.isHost && callOff,
     ];
   }
 }

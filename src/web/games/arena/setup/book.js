@@ -12,7 +12,10 @@ const PAGE = 16;
  * Without case or accents, which few people type.
  * @param {string} text
  */
-const folded = (text) => text.normalize("NFKD").replace(/\p{Mark}/gu, "").toLowerCase().replaceAll("œ", "oe").replaceAll("æ", "ae");
+function folded(text) {
+  const unaccented = text.normalize("NFKD").replace(/\p{Mark}/gu, "");
+  return unaccented.toLowerCase().replaceAll("œ", "oe").replaceAll("æ", "ae");
+}
 
 export class Book {
   /** @type {Map<number, Promise<Card>>} */
@@ -68,7 +71,8 @@ export class Book {
       note.textContent = found.length > 0 ? `${shown} of ${found.length}` : "No spell has that name.";
       more.hidden = shown === found.length;
     };
-    const search = el("input", { type: "search", placeholder: "Find a spell", "aria-label": "Find a spell", oninput: () => list() });
+    const search = el("input", { type: "search", placeholder: "Find a spell", "aria-label": "Find a spell" });
+    search.addEventListener("input", () => list());
     const more = el("button", { class: "small", hidden: true, onclick: () => list(shown + PAGE) }, "Show more");
     list();
     return el("div", { class: "stack" }, el("div", { class: "row" }, search, note), cards, more);

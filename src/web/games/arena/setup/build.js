@@ -13,6 +13,7 @@ import { pointsPicker } from "./points.js";
 /** @import {Class, FightOptions, View} from "../wire.js" */
 
 const MAX_SPELLS = 8;
+const TOO_MANY_SPELLS = `A fighter knows at most ${MAX_SPELLS} spells. Put one back first.`;
 
 export class BuildPicker {
   element = el("section", { class: "panel stack build", "aria-label": "Your fighter" });
@@ -112,11 +113,12 @@ export class BuildPicker {
     );
     const known = chosen?.spells.map((id) => this.book.card(id)) ?? [];
     const picker = allowed.find(picksSpells);
+    const advice = picker && `Only the class ${picker.name} can take the book's other spells, such as uploaded ones.`;
     const note = (options?.level ?? 1) > 1 && el("small", {}, "Health is shown at level 1, and grows with the level.");
     refill(this.element, () => [
       el("div", { class: "row spread" }, el("h2", {}, "Your fighter"), note),
       el("div", { class: "class-cards", role: "group", "aria-label": "Class" }, cards),
-      known.length > 0 && picker && el("small", {}, `Only the class ${picker.name} can take the book's other spells, such as uploaded ones.`),
+      known.length > 0 && advice && el("small", {}, advice),
       options && options.points > 0 && pointsPicker(this.#points, options.points),
       known.length > 0 ? el("div", { class: "spell-cards" }, known) : this.#spellPicker(),
     ]);
@@ -131,14 +133,15 @@ export class BuildPicker {
     };
     /** @param {number} id */
     const pickable = (id) => {
+      const isPicked = () => this.#choice.spells.includes(id);
       const onclick = () => {
         const others = this.#choice.spells.filter((spell) => spell !== id);
-        if (others.length === MAX_SPELLS) return toast(`A fighter knows at most ${MAX_SPELLS} spells. Put one back first.`, "bad");
-        this.#remember({ spells: this.#choice.spells.includes(id) ? others : [...others, id] });
-        button.ariaPressed = String(this.#choice.spells.includes(id));
+        if (others.length === MAX_SPELLS) return toast(TOO_MANY_SPELLS, "bad");
+        this.#remember({ spells: isPicked() ? others : [...others, id] });
+        button.ariaPressed = String(isPicked());
         showTally();
       };
-      const button = el("button", { "aria-pressed": String(this.#choice.spells.includes(id)), onclick }, this.book.card(id));
+      const button = el("button", { "aria-pressed": String(isPicked()), onclick }, this.book.card(id));
       return button;
     };
     showTally();

@@ -16,7 +16,8 @@ const keyOf = ({ id, name }) => id ?? name;
 const textOf = (entry) =>
   JSON.stringify(entry, (_, value) => {
     const isRecord = value !== null && typeof value === "object" && !Array.isArray(value);
-    return isRecord ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : (value ?? undefined);
+    if (!isRecord) return value ?? undefined;
+    return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
   });
 
 /**

@@ -76,7 +76,9 @@ export function openCustomFight(arena, classes, monsters) {
     const placed = teams.flatMap(({ chosen }, team) => chosen.map(({ id }) => ({ monster: id, team })));
     const isEmpty = (/** @type {number} */ team) => seats[team] === 0 && teams[team].chosen.length === 0;
     while (seats.length > 2 && isEmpty(seats.length - 1)) seats.pop();
-    const numbers = Object.fromEntries(["level", "points", "turn_seconds", "max_rounds"].map((name) => [name, Number(values[name])]));
+    const numbers = Object.fromEntries(
+      ["level", "points", "turn_seconds", "max_rounds"].map((name) => [name, Number(values[name])]),
+    );
     const map = values.map.trim() ? values.map.trim().split(/\s+/) : undefined;
     const allowed = boxes.filter((box) => box.checked).map((box) => box.value);
     return startFight(arena, { seats, monsters: placed, map, classes: allowed, ...numbers }, { quiet: true });
@@ -110,7 +112,12 @@ function teamEditor(team, seats, monsters) {
   const kinds = el("select", { class: "grow", "aria-label": "Monster" }, names);
   const adder = el("button", { type: "button", "aria-label": "Add the monster", onclick }, "+");
   const legend = el("legend", { class: "team-sign", style: teamStyle(team) }, teamName(team));
-  const adding = el("div", { class: "field" }, el("span", {}, "Add monsters"), el("div", { class: "row" }, kinds, adder));
+  const adding = el(
+    "div",
+    { class: "field" },
+    el("span", {}, "Add monsters"),
+    el("div", { class: "row" }, kinds, adder),
+  );
   const parts = [legend, field("Players", seats), monsters.length > 0 && adding, list];
   return { chosen, element: el("fieldset", { class: "stack" }, parts) };
 }

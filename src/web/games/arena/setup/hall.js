@@ -40,12 +40,16 @@ function gate(arena, { classes = [], monsters = [] }) {
     const label = [lineUp(plan.seats, foes), el("strong", {}, title), el("span", {}, words)];
     return busyButton(attributes, label, () => startFight(arena, plan));
   });
-  const wait = table.info.closed ? "This game is closed." : `${table.nameOf(HOST)} opens the fights. The next one will show here.`;
+  const wait = table.info.closed
+    ? "This game is closed."
+    : `${table.nameOf(HOST)} opens the fights. The next one will show here.`;
   return el(
     "section",
     { class: "gate stack" },
     el("div", { class: "row spread" }, el("h2", { tabindex: -1 }, "The spell arena"), isHost && custom),
-    isHost ? el("div", { class: "modes" }, modes) : [lineUp([3, 0], monsters.slice(0, 4)), el("p", { class: "arena-prompt" }, wait)],
+    isHost
+      ? el("div", { class: "modes" }, modes)
+      : [lineUp([3, 0], monsters.slice(0, 4)), el("p", { class: "arena-prompt" }, wait)],
   );
 }
 
@@ -75,7 +79,10 @@ function standingsPanel(arena, { fight, standings }) {
 function lineUp([ours, theirs], foes) {
   /** @type {(names: string[], team: number) => SVGElement[]} */
   const heroes = (names, team) => names.map((name) => portrait({ name, class: name, team }));
-  const others = [...heroes(HEROES.slice(ours, ours + theirs), 1), ...foes.map(({ name }) => portrait({ name, team: 1 }))];
+  const others = [
+    ...heroes(HEROES.slice(ours, ours + theirs), 1),
+    ...foes.map(({ name }) => portrait({ name, team: 1 })),
+  ];
   const sides = [el("span", {}, heroes(HEROES.slice(0, ours), 0)), el("i", {}, "vs"), el("span", {}, others)];
   return el("span", { class: "line-up", "aria-hidden": "true" }, sides);
 }

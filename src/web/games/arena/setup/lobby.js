@@ -23,7 +23,8 @@ export function lobby(arena, { spellbook }, fight) {
   const me = arena.canPlay ? arena.table.me?.player : undefined;
   const isSeated = joined.some(({ player }) => player === me);
   const canJoin = me !== undefined && !isSeated;
-  const nameOfMonster = (/** @type {number} */ monster) => spellbook.monsters?.find(({ id }) => id === monster)?.name ?? "";
+  const nameOfMonster = (/** @type {number} */ monster) =>
+    spellbook.monsters?.find(({ id }) => id === monster)?.name ?? "";
 
   const teams = options.seats.map((seats, team) => {
     const players = joined.filter((entrant) => entrant.team === team);
@@ -46,9 +47,11 @@ export function lobby(arena, { spellbook }, fight) {
   });
 
   /** @type {(label: string, type: string, look?: string) => HTMLElement} */
-  const sends = (label, type, look) => busyButton({ class: look, "data-key": type }, label, () => arena.feed.send({ type }));
+  const sends = (label, type, look) =>
+    busyButton({ class: look, "data-key": type }, label, () => arena.feed.send({ type }));
   const buttons = [
-    arena.isHost && el("button", { "data-key": "invite", onclick: () => openInvite(arena.table, "arena") }, "Invite players"),
+    arena.isHost &&
+      el("button", { "data-key": "invite", onclick: () => openInvite(arena.table, "arena") }, "Invite players"),
     isSeated && sends("Leave my seat", "surrender"),
     arena.isHost && sends("Call off", "cancel_fight", "danger"),
     arena.isHost && fight.can_begin && sends("Begin now", "begin_fight", "primary"),

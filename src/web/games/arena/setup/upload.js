@@ -55,7 +55,9 @@ export function openUpload(arena) {
 /** @param {File | undefined} file */
 async function bytesOf(file) {
   if (!file) throw new Error("Choose a file first.");
-  if (file.size > MAX_FILE_MIB * 2 ** 20) throw new Error(`A spellbook's file holds at most ${MAX_FILE_MIB} MiB, and this one is larger.`);
+  if (file.size > MAX_FILE_MIB * 2 ** 20) {
+    throw new Error(`A spellbook's file holds at most ${MAX_FILE_MIB} MiB, and this one is larger.`);
+  }
   const content = await file.arrayBuffer().catch(() => null);
   if (!content) throw new Error("The file cannot be read, or has changed since it was chosen. Choose it again.");
   return new Uint8Array(content);
@@ -82,10 +84,11 @@ async function load({ table, feed, build }, command) {
   const had = build.spells.filter((id) => kept.has(id));
   const { event, notices } = await feed.send(command, { quiet: true });
   const picker = build.adopt(arriving, had);
+  const adoption = `Only the class ${picker} can take the new spells. Your fighter now has that class, with them in hand.`;
   const warnings = notices.map(({ message }) => el("li", {}, `Warning: ${message}`));
   return [
     el("p", { class: "loaded" }, `✓ Loaded. The book now has ${counted(event.outcomes[0].spells, "spell")}.`),
-    picker && el("p", {}, `Only the class ${picker} can take the new spells. Your fighter now has that class, with them in hand.`),
+    picker && el("p", {}, adoption),
     notices.length > 0 && el("ul", { class: "plain rows", "aria-label": "Warnings" }, warnings),
   ];
 }
