@@ -1,7 +1,4 @@
-/**
- * A file's text or its bytes, which may be gzipped or UTF-16; or in Node its `file:` URL.
- * @typedef {string | Uint8Array | ArrayBuffer | Blob | URL | Iterable<Uint8Array> | AsyncIterable<Uint8Array>} Source
- */
+/** @import { Source } from "./sources.js" */
 /**
  * The server's verifier key, or the reply of `/v1/key`. With null, the key that comes with the data is used, which
  * proves nothing about who wrote that data.
@@ -108,10 +105,6 @@ export function audit(log: Source, key: Key, { kept, allowRestores, witness, onP
  * @returns {Promise<string>}
  */
 export function readKey(key: NonNullable<Key>): Promise<string>;
-/**
- * A file's text or its bytes, which may be gzipped or UTF-16; or in Node its `file:` URL.
- */
-export type Source = string | Uint8Array | ArrayBuffer | Blob | URL | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 /**
  * The server's verifier key, or the reply of `/v1/key`. With null, the key that comes with the data is used, which
  * proves nothing about who wrote that data.
@@ -304,3 +297,4 @@ export type AuditOptions = {
      */
     onStory?: ((told: Told) => void) | undefined;
 };
+import type { Source } from "./sources.js";

@@ -12,6 +12,11 @@ export function useModule(source: ModuleSource): void;
  * @returns {Promise<any>}
  */
 export function call(operation: string, args: object, inputs?: Iterable<Uint8Array>[], onItem?: (item: any) => void): Promise<any>;
+/**
+ * Text as one of the inputs of `call`.
+ * @param {string} text
+ */
+export function textInput(text: string): Uint8Array<ArrayBuffer>[];
 /** @param {unknown} value */
 export function toJson(value: unknown): string;
 /** @param {unknown} error */

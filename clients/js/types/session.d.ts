@@ -9,10 +9,19 @@
  */
 /**
  * @typedef {{
- *   "": api.SessionInfo, "/me": api.Me, "/witnesses": api.Witnesses, "/state": api.State, "/rolls": api.RollPage, "/dice": api.LiveDiceView,
- *   "/factory": api.LiveFactoryView, "/factory/deposits": api.Deposits, "/arena": api.LiveArenaView,
- *   "/arena/preview": api.LiveArenaPreview, "/arena/spellbook": api.Spellbook,
- *   "/match": api.LiveMatchView, "/match/replay": api.MatchStep,
+ *   "": api.SessionInfo,
+ *   "/me": api.Me,
+ *   "/witnesses": api.Witnesses,
+ *   "/state": api.State,
+ *   "/rolls": api.RollPage,
+ *   "/dice": api.LiveDiceView,
+ *   "/factory": api.LiveFactoryView,
+ *   "/factory/deposits": api.Deposits,
+ *   "/arena": api.LiveArenaView,
+ *   "/arena/preview": api.LiveArenaPreview,
+ *   "/arena/spellbook": api.Spellbook,
+ *   "/match": api.LiveMatchView,
+ *   "/match/replay": api.MatchStep,
  * }} Views
  */
 export class Server {

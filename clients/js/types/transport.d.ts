@@ -63,10 +63,11 @@ export class Transport {
      */
     enter(path: string, body: object): Promise<any>;
     /**
+     * Calls `attempt` until it has an answer, or the retries are spent.
      * @template T
-     * @param {(failures: number) => Promise<T>} attempt
+     * @param {() => Promise<T>} attempt
      */
-    retrying<T>(attempt: (failures: number) => Promise<T>): Promise<T>;
+    retrying<T>(attempt: () => Promise<T>): Promise<T>;
     #private;
 }
 export type Query = Record<string, string | number | boolean | null | undefined>;
