@@ -6,10 +6,12 @@ mod commands;
 mod dice;
 mod games;
 mod log;
+mod markup;
 mod post;
 mod presence;
 mod problem;
 mod sessions;
+mod text;
 mod witnesses;
 
 pub use chart::OddsChart;
@@ -20,11 +22,12 @@ pub use log::{
     CheckpointFound, Consistency, ConsistencyQuery, EventPage, Page, ReceiptFormat, ReceiptQuery,
     ShownCheckpoint,
 };
-pub use post::{Markup, one_line, shortened};
+pub use markup::Markup;
 pub use presence::{Present, PresentPlayer, Visit, Whereabouts};
 pub use problem::Problem;
 pub use sessions::{
     CreateSession, Created, Join, Joined, ListedSession, Me, ServerKey, SessionInfo, SessionPage,
     SessionsQuery,
 };
+pub use text::{one_line, shortened};
 pub use witnesses::{AnswerQuery, Challenged, NewsQuery, RequiredWitness, Witnesses};

@@ -72,9 +72,8 @@ impl Problem {
         self
     }
 
-    pub(crate) fn retry_in(mut self, seconds: u64) -> Self {
-        self.facts.insert("retry_after".into(), seconds.max(1).into());
-        self
+    pub(crate) fn retry_in(self, seconds: u64) -> Self {
+        self.with("retry_after", seconds.max(1))
     }
 
     /// How many seconds to wait before sending the same request again, if that can help.
