@@ -85,6 +85,14 @@ pub(crate) enum Validator {
 }
 
 impl Validator {
+    /// Whether two comparisons share a value. If they do, one such value is next to a bound.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        [self, other].into_iter().any(|validator| {
+            matches!(validator, Validator::Compare(_, bound)
+                if (bound - 1..=bound + 1).any(|value| self.matches(value) && other.matches(value)))
+        })
+    }
+
     /// `self logic right`, extending `self` if it is a chain of the same precedence.
     pub fn combine(mut self, logic: Logic, right: Validator) -> Validator {
         match &mut self {

@@ -154,16 +154,6 @@ fn counting(Modifiers { successes, failures, min, max, .. }: &Modifiers) -> Resu
     Ok(list)
 }
 
-impl Validator {
-    /// For two comparisons, which if they share a value share one next to a bound.
-    pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        [self, other].into_iter().any(|validator| {
-            matches!(validator, Validator::Compare(_, bound)
-                if (bound - 1..=bound + 1).any(|value| self.matches(value) && other.matches(value)))
-        })
-    }
-}
-
 fn threshold(threshold: &Threshold, default_face: Option<i64>) -> Result<Test, Lack> {
     match threshold {
         Threshold::Default => natural(default_face.ok_or("critical marks on a group")?).map(Test::Equal),

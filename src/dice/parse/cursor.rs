@@ -209,10 +209,7 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     pub fn expected(&self, what: &str) -> Error {
-        match self.rest().chars().next() {
-            Some(found) => Error::invalid(self.at, format!("expected {what}, not {}", quote(found))),
-            None => Error::invalid(self.at, format!("the roll stops too early; add {what}")),
-        }
+        expected(self.at, self.rest(), what)
     }
 
     /// The value and length of the digits that start so far ahead. Too large a value stays too large.
@@ -229,17 +226,12 @@ impl<'a> Cursor<'a> {
     pub fn number(&mut self) -> Result<i64, Error> {
         match self.digits_at(0) {
             (_, 0) => Err(self.expected("a number")),
-            (value, _) if value > LARGEST_NUMBER => Err(self.too_large()),
+            (value, _) if value > LARGEST_NUMBER => Err(too_large(self.at)),
             (value, length) => {
                 self.advance(length);
                 Ok(value)
             }
         }
-    }
-
-    #[cold]
-    fn too_large(&self) -> Error {
-        Error::invalid(self.at, format!("this number is too large; stay within {LARGEST_NUMBER}"))
     }
 
     /// A number with an optional minus sign.
@@ -261,6 +253,19 @@ impl<'a> Cursor<'a> {
         self.advance(sigil + length);
         Ok(rest[..length].to_ascii_lowercase())
     }
+}
+
+/// The error for `rest`, which starts at `position`, when `what` had to come there.
+pub(super) fn expected(position: usize, rest: &str, what: &str) -> Error {
+    match rest.chars().next() {
+        Some(found) => Error::invalid(position, format!("expected {what}, not {}", quote(found))),
+        None => Error::invalid(position, format!("the roll stops too early; add {what}")),
+    }
+}
+
+#[cold]
+pub(super) fn too_large(position: usize) -> Error {
+    Error::invalid(position, format!("this number is too large; stay within {LARGEST_NUMBER}"))
 }
 
 /// A character as a message shows it. One that might be invisible is given by its number.

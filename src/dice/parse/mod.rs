@@ -25,7 +25,7 @@ use super::limits::Limit;
 use super::pool::{Comment, Reading};
 use super::settings::{Mode, Notation, Settings};
 use super::tree::Expr;
-use super::{Error, Language, Notice, check};
+use super::{Error, ErrorKind, Language, Notice, check};
 
 /// Fills an empty `reading`.
 #[inline]
@@ -220,6 +220,14 @@ impl Parser<'_> {
         }
     }
 
+    /// Adds a notice that another tool's result may differ. Each way in which it may is told once.
+    fn approximate(&mut self, message: impl Into<String>) {
+        let notice = Notice::new("approximate", message);
+        if !self.reading.notices.contains(&notice) {
+            self.reading.notices.push(notice);
+        }
+    }
+
     /// Notes that the character at `opening` reaches that level.
     fn reach(&mut self, depth: u32, opening: usize) -> Result<(), Error> {
         self.deepest = self.deepest.max(depth);
@@ -288,4 +296,8 @@ impl Parser<'_> {
 fn integer(operand: Expr, start: usize) -> Result<Expr, Error> {
     check::integer(&operand).map_err(|error| error.at(start))?;
     Ok(operand)
+}
+
+fn ambiguous(position: usize, message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Ambiguous, position, message)
 }

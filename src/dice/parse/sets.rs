@@ -36,7 +36,12 @@ impl Parser<'_> {
     pub(super) fn custom(&mut self, count: Expr, start: usize) -> Result<Source, Error> {
         let name = self.cursor.name(0, b"_-")?;
         self.cursor.expect("}")?;
-        match self.settings.definitions.die(&name) {
+        self.custom_source(count, &name, start)
+    }
+
+    /// So many of the custom die with that lower-case name, in a set that began at `start`.
+    pub(super) fn custom_source(&self, count: Expr, name: &str, start: usize) -> Result<Source, Error> {
+        match self.settings.definitions.die(name) {
             Some(die) => Ok(Source::Custom { count, die }),
             None => Err(Error::invalid(start, format!("there is no die called `{name}`; define it first"))),
         }

@@ -1,7 +1,8 @@
-//! Rolisteam misreads arithmetic near parentheses: to it `10-(2)*3` is 8, `floor((1+2)/2)` is 1.5, and `(10-2*3+1)` is 3.
+//! Rolisteam misreads arithmetic near parentheses: to it `10-(2)*3` is 8, `floor((1+2)/2)` is 1.5, and
+//! `(10-2*3+1)` is 3.
 //!
-//! It is right where the operators on both sides of a pair bind equally, and at the start of a statement. So a `0+`, `1*`
-//! or `*1` is put wherever that is not so.
+//! It is right where the operators on both sides of a pair bind equally, and at the start of a statement. So a
+//! `0+`, `1*` or `*1` is put wherever that is not so.
 
 /// Text to put in, and the offset at which.
 type Addition = (usize, &'static str);

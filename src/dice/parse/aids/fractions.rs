@@ -1,5 +1,7 @@
 //! Whoever writes `floor(1d6/2+1d6/2)` expects fractions inside it, and here each division is rounded at once.
 
+use num_integer::Integer;
+
 use super::ambiguous;
 use crate::dice::dialect::never_negative;
 use crate::dice::parse::Parser;
@@ -94,8 +96,8 @@ fn as_fraction(expr: &Expr) -> Option<(Expr, i64)> {
         Expr::Chain(chain) if chain.is_additive() => {
             let terms = operands(chain).map(|(operator, term)| Some((operator, as_fraction(term)?)));
             let terms = terms.collect::<Option<Vec<_>>>()?;
-            let common = terms.iter().try_fold(1, |common, (_, (_, divisor))| {
-                product(common / greatest_divisor(common, *divisor), *divisor)
+            let common = terms.iter().try_fold(1_i64, |common, (_, (_, divisor))| {
+                product(common / common.gcd(divisor), *divisor)
             })?;
             let mut terms =
                 terms.into_iter().map(|(sign, (term, divisor))| (sign, times(term, common / divisor)));
@@ -129,8 +131,4 @@ fn times(expr: Expr, factor: i64) -> Expr {
 /// None if it is too large to be written.
 fn product(left: i64, right: i64) -> Option<i64> {
     left.checked_mul(right).filter(|product| *product <= LARGEST_NUMBER)
-}
-
-pub(super) fn greatest_divisor(left: i64, right: i64) -> i64 {
-    if right == 0 { left } else { greatest_divisor(right, left % right) }
 }

@@ -18,9 +18,9 @@ pub(super) use words::is_target_name;
 
 use std::ops::Range;
 
-use super::Parser;
+use super::{Parser, ambiguous};
+use crate::dice::Error;
 use crate::dice::tree::{Expr, Faces, Modifiers, Set, Source};
-use crate::dice::{Error, ErrorKind};
 
 /// What the aids remember about the statement so far.
 #[derive(Default)]
@@ -70,8 +70,4 @@ fn is_d20(set: &Set) -> bool {
 /// How many drawn dice count in the end, if that is known beforehand.
 fn counting_dice(set: &Set) -> Option<i64> {
     set.counting_dice().filter(|_| matches!(set.source, Source::Drawn { .. }))
-}
-
-fn ambiguous(position: usize, message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Ambiguous, position, message)
 }

@@ -200,9 +200,8 @@ impl Parser<'_> {
 
     /// A statement that is only a number is often a piece of `3#1d20` or `1d6*1,5`.
     pub(super) fn review_lone_number(&self) -> Result<(), Error> {
-        let is_digit = |character: char| character.is_ascii_digit();
         let (before, rest) = self.cursor.text.split_at(self.statement.start);
-        let after = rest.trim_start_matches(is_digit).trim_start();
+        let after = rest.trim_start_matches(words::is_digit).trim_start();
         if after
             .strip_prefix('#')
             .is_some_and(|comment| words::opens_with_roll(comment.trim_start(), self.language))
@@ -211,7 +210,7 @@ impl Parser<'_> {
             return Err(ambiguous(self.cursor.text.len() - after.len(), message));
         }
         let follows_roll = self.reading.statements.last().is_some_and(|last| last.written().is_none());
-        if follows_roll && before.strip_suffix(',').is_some_and(|before| before.ends_with(is_digit)) {
+        if follows_roll && before.strip_suffix(',').is_some_and(|before| before.ends_with(words::is_digit)) {
             return Err(comma_in_number(before.len() - 1));
         }
         Ok(())

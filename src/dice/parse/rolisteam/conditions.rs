@@ -113,7 +113,7 @@ impl Reader<'_, '_> {
             let branch =
                 self.branch(&subject, Rolls::of_all(self.sets.get(first_set..).unwrap_or_default()))?;
             if branch_minds_sign(&branch) && !never_negative(&subject) {
-                self.approximate(SIGNED_REMAINDER);
+                self.parser.approximate(SIGNED_REMAINDER);
             }
             subject = subject.branch(branch);
             if self.at_branch() {

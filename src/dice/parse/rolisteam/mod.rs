@@ -18,7 +18,7 @@ use super::{Parser, integer, quote};
 use crate::dice::dialect::never_negative;
 use crate::dice::settings::Notation;
 use crate::dice::tree::{Expr, Function, Modifiers, Operator, Piece, Set, Source, Unique};
-use crate::dice::{Error, Notice, check};
+use crate::dice::{Error, check};
 
 const SIGNED_REMAINDER: &str = "Rolisteam's remainder of a negative number is negative, and here it never is";
 
@@ -98,7 +98,7 @@ impl Reader<'_, '_> {
             }
         }
         if self.divisions > 0 {
-            self.approximate("Rolisteam's `/` keeps fractions, and here each division is rounded");
+            self.parser.approximate("Rolisteam's `/` keeps fractions, and here each division is rounded");
         }
         Ok(())
     }
@@ -128,13 +128,6 @@ impl Reader<'_, '_> {
     /// Refuses what the first reader took with a meaning that is not Rolisteam's.
     fn refuse_misread(&self, position: usize, message: &str) -> Result<(), Error> {
         if self.is_corrected() { Err(Error::invalid(position, message)) } else { Ok(()) }
-    }
-
-    fn approximate(&mut self, message: &str) {
-        let notice = Notice::new("approximate", message);
-        if !self.parser.reading.notices.contains(&notice) {
-            self.parser.reading.notices.push(notice);
-        }
     }
 
     /// Reads one level down: after a sign, or between two brackets.
@@ -198,7 +191,7 @@ impl Reader<'_, '_> {
             left = integer(left, start)?.binary(operator, self.number_from(Self::signed)?);
             if sign == b'|' {
                 if !never_negative(&left) {
-                    self.approximate(
+                    self.parser.approximate(
                         "Rolisteam's `|` rounds a negative quotient up, and here it is rounded down",
                     );
                 }
@@ -333,7 +326,8 @@ impl Reader<'_, '_> {
     fn text(&mut self) -> Result<Expr, Error> {
         let text = self.parser.text()?;
         if matches!(&text, Expr::Text(text) if text.pieces.contains(&Piece::SubjectDice)) {
-            self.approximate("Rolisteam's `%2` shows the dice of all statements, and here those of one");
+            self.parser
+                .approximate("Rolisteam's `%2` shows the dice of all statements, and here those of one");
         }
         Ok(text)
     }

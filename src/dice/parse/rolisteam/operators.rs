@@ -101,10 +101,10 @@ impl Reader<'_, '_> {
         self.previous = Some(open.rolls);
         self.sets.push(open.rolls);
         if tests_signed_remainder(&open.set) {
-            self.approximate(SIGNED_REMAINDER);
+            self.parser.approximate(SIGNED_REMAINDER);
         }
         if open.set.modifiers.groups.is_some() {
-            self.approximate("Rolisteam's `g` may find fewer groups");
+            self.parser.approximate("Rolisteam's `g` may find fewer groups");
         }
         let set = self.worth(open.set);
         if self.at_operator() { self.merge(set, start) } else { Ok(set) }
@@ -247,7 +247,7 @@ impl Reader<'_, '_> {
     }
 
     fn occurrences(&mut self) -> Result<Occurrences, Error> {
-        self.approximate("Rolisteam's `o` prints the matching values, and here it counts them");
+        self.parser.approximate("Rolisteam's `o` prints the matching values, and here it counts them");
         if !self.letter().is_ascii_digit() {
             return Ok(Occurrences { at_least: 2, only: None });
         }

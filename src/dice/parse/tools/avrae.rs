@@ -1,6 +1,6 @@
 //! Avrae's operators, sets and advantage, as its `d20` package rolls them.
 
-use super::dice::{Dice, joined, opposite, set};
+use super::dice::{Dice, joined, opposite, plain_set, set};
 use super::ratio::Ratio;
 use super::{Reader, Reason};
 use crate::dice::Error;
@@ -43,7 +43,7 @@ enum Selector {
 
 /// What `!r` rolls when nothing follows.
 pub(super) fn default_roll() -> Expr {
-    set(d20s(1), Modifiers::default())
+    plain_set(d20s(1))
 }
 
 fn d20s(count: i64) -> Source {
@@ -171,7 +171,7 @@ fn add_one_die(dice: &mut Dice, validator: Validator) -> Result<(), Reason> {
     let Source::Drawn { faces, .. } = &dice.source else { return Err("only dice can be rolled again") };
     let successes = Some(Condition { scope: Scope::Any, validator });
     let count = set(Source::Previous, Modifiers { successes, ..Modifiers::default() });
-    let extra = set(Source::Drawn { count, faces: faces.clone() }, Modifiers::default());
+    let extra = plain_set(Source::Drawn { count, faces: faces.clone() });
     dice.correction = Some((Operator::Add, extra));
     Ok(())
 }

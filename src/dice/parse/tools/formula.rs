@@ -10,7 +10,7 @@ use crate::dice::parse::integer;
 use crate::dice::settings::Tool;
 use crate::dice::tree::{Expr, Faces, Function, Operator, Set, Source};
 use crate::dice::validator::Comparison;
-use crate::dice::{Error, Notice, check};
+use crate::dice::{Error, check};
 
 /// What can stand between two operands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -118,10 +118,7 @@ impl Reader<'_, '_> {
         let tool = self.tool.name();
         let message =
             format!("fractions are exact here, and in {tool} can fall just short of a whole number");
-        let notice = Notice::new("approximate", message);
-        if !self.parser.reading.notices.contains(&notice) {
-            self.parser.reading.notices.push(notice);
-        }
+        self.parser.approximate(message);
     }
 
     /// Takes a result whose tree may have more levels than the input has brackets.
@@ -348,10 +345,7 @@ impl Reader<'_, '_> {
         self.scanner.at += 1;
         let name = self.name(b"_-");
         self.scanner.expect("}")?;
-        let Some(die) = self.parser.settings.definitions.die(&name) else {
-            return Err(Error::invalid(start, format!("there is no die called `{name}`; define it first")));
-        };
-        self.finish(Dice::new(Source::Custom { count, die }), start)
+        self.finish(Dice::new(self.parser.custom_source(count, &name, start)?), start)
     }
 
     /// Checks a set that began at `start`. Sheets write `0d6` and `1d0` for nothing.

@@ -5,10 +5,11 @@ use std::ops::Range;
 use super::Reader;
 use super::ratio::Ratio;
 use super::scanner::{opens_with_die, opens_with_operand};
+use crate::dice::Error;
+use crate::dice::parse::ambiguous;
 use crate::dice::parse::cursor::{fold_signs, is_space};
 use crate::dice::settings::Tool;
 use crate::dice::tree::Expr;
-use crate::dice::{Error, ErrorKind};
 
 const ROLL_COMMANDS: &str = "/r /roll !r !roll /pr /publicroll";
 const REPEAT_COMMANDS: &str = "!rr !multiroll";
@@ -316,8 +317,4 @@ fn holds_roll(words: &str) -> bool {
         }
         rest => opens_with_die(rest) && !signs[..at].last().is_some_and(u8::is_ascii_alphabetic),
     })
-}
-
-fn ambiguous(position: usize, message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Ambiguous, position, message)
 }

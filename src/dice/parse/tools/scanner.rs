@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::dice::Error;
-use crate::dice::parse::cursor::{fold_signs, is_space, quote};
+use crate::dice::parse::cursor::{expected, fold_signs, is_space, too_large};
 use crate::dice::tree::LARGEST_NUMBER;
 use crate::dice::validator::Comparison;
 
@@ -85,10 +85,7 @@ impl<'a> Scanner<'a> {
         }
         match self.slice(place.clone()).parse() {
             Ok(number @ ..=LARGEST_NUMBER) => Ok(Some(number)),
-            _ => Err(Error::invalid(
-                place.start,
-                format!("this number is too large; stay within {LARGEST_NUMBER}"),
-            )),
+            _ => Err(too_large(place.start)),
         }
     }
 
@@ -145,10 +142,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn expected(&self, what: &str) -> Error {
-        match self.slice(self.at..self.end).chars().next() {
-            Some(found) => Error::invalid(self.at, format!("expected {what}, not {}", quote(found))),
-            None => Error::invalid(self.at, format!("the roll stops too early; add {what}")),
-        }
+        expected(self.at, self.slice(self.at..self.end), what)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Numbers as people write them: `1,000`, `1.5` and `1,5`.
 
+use num_integer::Integer;
+
 use super::{RefusedInput, split_digits};
-use crate::dice::parse::aids::fractions::greatest_divisor;
 use crate::dice::parse::aids::words::is_digit;
 
 impl RefusedInput<'_> {
@@ -26,7 +27,7 @@ impl RefusedInput<'_> {
         }
         let scale = 10_i64.checked_pow(decimals.len().try_into().ok()?)?;
         let scaled: i64 = [whole, decimals].concat().parse().ok()?;
-        let common = greatest_divisor(scaled, scale);
+        let common = scaled.gcd(&scale);
         let (above, below) = (scaled / common, scale / common);
 
         let (factors, after) = after.split_at(end_of_product(after));
