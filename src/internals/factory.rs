@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::games::factory::testing::{Reducer, Reference};
 use crate::games::factory::{Factory, Frames, Rect};
+use crate::kernel::game::Game;
 
 /// A factory on the simulator that the game uses.
 #[derive(Clone)]
@@ -25,7 +26,7 @@ impl Fast {
 
     /// Runs ticks, past any bound on work.
     pub fn run(&mut self, ticks: u64) {
-        self.0.run_clock(ticks);
+        self.0.run_ticks(ticks);
     }
 
     /// Whether every island has been seen to repeat.
@@ -66,7 +67,7 @@ impl Fast {
 impl Literal {
     /// Runs ticks.
     pub fn run(&mut self, ticks: u64) {
-        self.0.run_clock(ticks);
+        self.0.run_ticks(ticks);
     }
 
     /// The whole state.

@@ -56,16 +56,6 @@ impl<S: Simulator> Reducer<S> {
         Self { options, paused: false, world, history, saves, revision: 0 }
     }
 
-    /// Whether the real-time clock may run.
-    pub fn takes_clock_ticks(&self) -> bool {
-        self.options.clock == ClockKind::Realtime && !self.paused
-    }
-
-    /// Runs the real-time ticks that came before an event. The caller bounds them.
-    pub fn run_clock(&mut self, ticks: u64) -> Vec<Outcome> {
-        self.world.run(ticks)
-    }
-
     /// The deposits of the map, or those with a tile in the rectangle.
     pub fn deposits(&self, rect: Option<Rect>) -> Vec<Deposit> {
         self.world.layout.map.deposits(rect.unwrap_or(Rect::EVERYWHERE))
@@ -274,11 +264,12 @@ impl<S: Simulator> Game for Reducer<S> {
 
     fn real_time(&self) -> Option<RealTime<Command>> {
         let is_idle = self.world.layout.machine_count() == 0;
-        self.takes_clock_ticks().then_some(RealTime { mark: Command::Clock {}, is_idle })
+        let is_running = self.options.clock == ClockKind::Realtime && !self.paused;
+        is_running.then_some(RealTime { mark: Command::Clock {}, is_idle })
     }
 
     fn run_ticks(&mut self, ticks: u64) -> Vec<Outcome> {
-        self.run_clock(ticks)
+        self.world.run(ticks)
     }
 
     fn chance(&self, _: &Context, _: &Command) -> Chance {

@@ -9,8 +9,10 @@ mod decide;
 #[cfg(feature = "server")]
 pub mod engine;
 mod hiding;
+mod hooks;
 mod json;
 mod limits;
+mod logged;
 mod messages;
 #[cfg(feature = "server")]
 pub mod offered;
@@ -32,16 +34,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::apply::Logged;
 use self::decide::Plan;
+use self::hooks::Hooks;
 pub use self::json::Json;
 pub use self::messages::{Command, Description, Ending, FailureCause, Outcome, Request};
 use self::record::{Match, Phase, Presence};
 use self::refusals::Refused;
 use self::view::View;
 use crate::kernel::game::{
-    Actor, Caveat, Chance, Context, Doubt, Draws, Game, Interruption, Names, Programs, Refereed, Refusal,
-    Resolved, Scene, Secret, Timer, Viewer,
+    Actor, Caveat, Chance, Context, Draws, Game, Names, Refereed, Refusal, Resolved, Scene, Timer, Viewer,
 };
 use crate::proof::encoding::hex::Digest;
 
@@ -125,7 +126,8 @@ impl Game for Matches {
 
     /// The server adds `draws` to an open move. It has no choice there, since an audit runs the move.
     fn is_earlier_form(&self, asked: &Command, logged: &Command) -> bool {
-        matches!(logged, Command::Play { r#move: Some(name), args, .. } if *asked == as_asked(name.clone(), args.clone()))
+        let Command::Play { r#move: Some(name), args, .. } = logged else { return false };
+        *asked == as_asked(name.clone(), args.clone())
     }
 
     fn decide(&self, context: &Context, command: &Command) -> Result<Plan, Refusal> {
@@ -204,73 +206,4 @@ impl Game for Matches {
 
 fn as_asked(name: String, args: Option<Json>) -> Command {
     Command::Play { r#move: Some(name), args, draws: None, sealed: None }
-}
-
-fn sealed_move(command: &Command) -> Option<&hiding::SealedMove> {
-    if let Command::Play { sealed, .. } = command { sealed.as_ref() } else { None }
-}
-
-struct Hooks;
-
-impl Refereed<Matches> for Hooks {
-    fn unlock(&self, game: &mut Matches, key: Secret) {
-        game.referee = Some(Arc::new(referee::Referee::new(key)));
-    }
-
-    fn follow(
-        &self,
-        game: &mut Matches,
-        context: &Context,
-        plan: Plan,
-        draws: &mut dyn Draws,
-        logged: &[&Outcome],
-    ) -> Result<Vec<Outcome>, Refusal> {
-        Ok(game.carry_out(context, plan, draws, &Logged(logged))?)
-    }
-
-    fn interrupt(
-        &self,
-        game: &mut Matches,
-        context: &Context,
-        cause: Interruption,
-        logged: Option<&[&Outcome]>,
-    ) -> Result<Vec<Outcome>, Refusal> {
-        let ending = match cause {
-            _ if game.unended().is_err() => return Ok(Vec::new()),
-            Interruption::Closed => Ending::Closed,
-            Interruption::Restored => Ending::Restored,
-        };
-        Ok(vec![match logged {
-            Some(logged) => game.end(context, ending, &Logged(logged))?,
-            None => game.end(context, ending, &game.referee().umpire())?,
-        }])
-    }
-
-    fn review(&self, game: &Matches, seq: u64, programs: &Programs) -> Result<(), Doubt> {
-        game.latest.as_ref().map_or(Ok(()), |latest| referee::review(latest, seq, programs))
-    }
-
-    fn is_spoiled(&self, outcome: &Outcome) -> bool {
-        matches!(outcome, Outcome::MoveFailed { cause: FailureCause::Watchdog, .. })
-    }
-
-    fn will_conceal(&self, game: &Matches, request: &str) -> bool {
-        request == "play" && game.unended().is_ok_and(Match::is_sealed)
-    }
-
-    fn is_concealed(&self, command: &Command) -> bool {
-        sealed_move(command).is_some()
-    }
-
-    fn command_key(&self, key: Secret, command: &Command) -> Option<Secret> {
-        sealed_move(command).map(|sealed| sealed.key(hiding::match_secret(key, sealed.salt)))
-    }
-
-    fn published_key(&self, game: &Matches, command: &Command) -> Option<Secret> {
-        Some(sealed_move(command)?.key(game.latest.as_ref()?.end.as_ref()?.secret?))
-    }
-
-    fn disclose(&self, command: &Command, key: Secret) -> Option<Command> {
-        sealed_move(command)?.open(key).map(|(name, args)| as_asked(name, args))
-    }
 }

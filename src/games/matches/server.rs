@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::engine::{About, Act, Seen, Stop};
 use super::record::{Match, Verdict};
 use super::referee::{Rerun, discreetly};
-use super::{Matches, View, offered};
+use super::{Matches, Refused, View, offered};
 use crate::api::{Live, Problem};
 use crate::kernel::game::{Game, Viewer};
 use crate::proof::encoding::hex::Digest;
@@ -192,9 +192,7 @@ fn step_of(game: &Matches, index: usize) -> Result<MatchStep, Problem> {
     let started = Instant::now();
     let Rerun { act, after, error } = begun
         .rerun(index, || started.elapsed() < REPLAY_TIME)
-        .map_err(|cause| {
-            Problem::new(409, "game_unavailable", format!("this server cannot run the game now: {cause}"))
-        })?
+        .map_err(|cause| Refused::GameUnavailable { cause })?
         .ok_or_else(|| {
             Problem::new(503, "still_replaying", "the replay is long; ask again and it goes on").retry_in(1)
         })?;

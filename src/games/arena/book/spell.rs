@@ -1,3 +1,5 @@
+//! A spell: its levels, and what they share.
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;

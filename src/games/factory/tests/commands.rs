@@ -124,7 +124,7 @@ fn each_command_has_its_actor() {
     let as_actor = |actor| Context { seq: 0, time: 0, actor, signed: false };
     let factory = &mut twins.fast;
     assert!(factory.decide(&as_actor(HOST), &Command::Clock {}).is_err());
-    factory.run_clock(600);
+    factory.run_ticks(600);
     let plan = factory.decide(&as_actor(SERVER), &Command::Clock {}).unwrap();
     let outcomes = factory.apply(&as_actor(SERVER), plan, &mut NoDraws);
     assert_eq!(outcomes, [Outcome::Ticked { tick: 600, delivered: 0, destroyed: 0 }]);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::apply::Logged;
+use super::logged::Logged;
 use super::record::Match;
 use super::{Command, Matches, Refused};
 use crate::kernel::game::{Context, Doubt, Programs, Refusal, Secret};

@@ -105,7 +105,7 @@ impl Referee {
             Err(Stop::Busy) => Err(unavailable(Stop::Busy.to_string())),
             Err(ref stop @ Stop::Failed { ref fault, .. }) => {
                 report(current, stop);
-                let error = if current.is_sealed() { discreetly(stop) } else { stop.to_string() };
+                let error = error_text(current, stop);
                 Err(Refused::GameError { error, file: fault.file.clone(), line: fault.line })
             }
             ended @ (Ok(_) | Err(Stop::Stuck)) => {
@@ -181,11 +181,15 @@ fn cause_of(stop: &Stop) -> FailureCause {
 
 /// For the operator's log, which more people may read than hold the key.
 fn report(current: &Match, stop: &Stop) {
-    let error = if current.is_sealed() { discreetly(stop) } else { stop.to_string() };
+    let error = error_text(current, stop);
     if engine::is_debugging() {
         return eprintln!("{error}");
     }
     tracing::warn!(game = current.game.name, error, "a game file failed");
+}
+
+fn error_text(current: &Match, stop: &Stop) -> String {
+    if current.is_sealed() { discreetly(stop) } else { stop.to_string() }
 }
 
 /// An error without its message, which may quote a hidden state.
