@@ -32,20 +32,19 @@ impl Terms {
 
     /// Requires an event that drew to have had these witnesses.
     pub fn check(&self, event: &Event) -> Result<(), Violation> {
-        let named = || event.settlement.iter().flat_map(|it| &it.witnesses).map(|part| &part.named);
-        let required: Vec<_> = named().filter(|named| named.required).map(|named| named.key).collect();
+        let required: Vec<_> =
+            event.named_witnesses().filter(|named| named.required).map(|named| named.key).collect();
         if required != self.required {
             let words = |keys: &[WitnessKey]| if keys.is_empty() { "none".to_owned() } else { list(keys) };
             let reason = "its required witnesses are not those that the request named";
             return Err(Violation::differs(reason, words(&self.required), words(&required)));
         }
-        let is_own = |named: &Named| (named.player, Some(named.key)) == (event.actor, self.witness);
-        match self.witness {
-            Some(_) if !named().any(is_own) => Err(Violation::new("it lacks the sender's own witness")),
-            None if named().any(|named| !named.required) => Err(Violation::new(
-                "it has a witness that nobody asked for, whose key may have been picked for its result",
-            )),
-            _ => Ok(()),
+        if Named::are_as_asked(event.named_witnesses(), event.actor, self.witness) {
+            return Ok(());
         }
+        Err(Violation::new(match self.witness {
+            Some(_) => "it lacks the sender's own witness",
+            None => "it has a witness that nobody asked for, whose key may have been picked for its result",
+        }))
     }
 }

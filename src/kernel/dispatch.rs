@@ -1,4 +1,5 @@
-//! Calls a [`Game`](super::game::Game) without knowing its type. The rest of the kernel and the server reach the games through this.
+//! Calls a [`Game`](super::game::Game) without knowing its type. The rest of the kernel and the server reach the
+//! games through this.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -138,16 +139,16 @@ impl Event {
     }
 }
 
-fn own<G: Listed>(command: &Command) -> &G::Command {
+pub(super) fn own<G: Listed>(command: &Command) -> &G::Command {
     G::own_command(command).expect("a command is passed only to its own game")
 }
 
 /// Copies the game first if a reader still holds it.
-fn to_change<G: Listed>(games: &mut Games) -> &mut G {
+pub(super) fn to_change<G: Listed>(games: &mut Games) -> &mut G {
     Arc::make_mut(G::slot(games))
 }
 
-fn wrap_outcomes<G: Listed>(outcomes: Vec<G::Outcome>) -> Vec<Outcome> {
+pub(super) fn wrap_outcomes<G: Listed>(outcomes: Vec<G::Outcome>) -> Vec<Outcome> {
     outcomes.into_iter().map(G::wrap_outcome).collect()
 }
 

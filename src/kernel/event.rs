@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::witnesses::Settlement;
+use super::witnesses::{Named, Settlement};
 use super::{Command, Outcome};
 use crate::kernel::game::{Actor, Context, Witnessed};
 use crate::proof::encoding::bounded;
@@ -140,6 +140,11 @@ impl Event {
     /// None if it drew nothing, or had no witness.
     pub fn witnessed(&self) -> Option<Witnessed> {
         Some(self.settlement.as_ref()?.summary(&self.draw.as_ref()?.link))
+    }
+
+    /// The witnesses of its pledge, whether or not they answered.
+    pub fn named_witnesses(&self) -> impl Iterator<Item = &Named> {
+        self.settlement.iter().flat_map(|settlement| &settlement.witnesses).map(|part| &part.named)
     }
 
     pub fn encode(&self) -> Vec<u8> {

@@ -29,6 +29,12 @@ pub fn is_hidden(sign: char) -> bool {
         || matches!(sign, '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
 }
 
+/// Whether a character breaks a line, or lets it disguise what stands next to it. It is written out, as in
+/// [`is_hidden`].
+pub fn disturbs_line(sign: char) -> bool {
+    sign.is_control() || matches!(sign, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Each player's name. Only views use it: a state holds numbers.
 pub type Names<'a> = BTreeMap<Actor, &'a str>;
 

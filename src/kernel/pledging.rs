@@ -170,7 +170,7 @@ impl Author {
                 self.log_settlements(settlements);
                 pending.context = self.context(context.actor, context.signed, now);
             }
-            self.session.check_turn((&pending.context, self.session.tick), command, false)?;
+            self.session.check_turn(&pending.context, self.session.tick, command, false)?;
             return self.log(pending, None).map(Decision::Logged);
         }
         let has_witnesses = own.is_some() || !self.session.required().is_empty();

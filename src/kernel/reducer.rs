@@ -268,7 +268,7 @@ impl Session {
         settlement: Option<&Settlement>,
         logged: Option<&[Outcome]>,
     ) -> Result<Effects, Refusal> {
-        self.check_turn((context, tick), command, settlement.is_some())?;
+        self.check_turn(context, tick, command, settlement.is_some())?;
         let mut offer = Offer::new(draw, settlement);
         let outcomes = self.run(GAMES, context, tick, command, &mut offer, logged)?;
         self.count_event(context, tick, offer.is_spent().then_some(draw), settlement);
@@ -402,7 +402,7 @@ impl Session {
             }
             SessionCommand::RequireWitnesses { ref keys } => self.witnesses.require(keys),
             SessionCommand::Pledge(ref pledge) => self.open_pledge(context, pledge),
-            SessionCommand::OpenSession(_) => unreachable!("`decide` refuses a second opening"),
+            SessionCommand::OpenSession(_) => unreachable!("`decide_own` refuses a second opening"),
         }
         Vec::new()
     }

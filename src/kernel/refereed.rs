@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 use std::marker::PhantomData;
-use std::sync::Arc;
 
+use super::dispatch::{own, to_change, wrap_outcomes};
 use super::game::{Context, Draws, Game, Refusal, Secret, Violation};
 use super::{Command, Games, Listed, Outcome};
 use crate::proof::encoding::hex::Digest;
@@ -132,13 +132,13 @@ fn hooks<G: Listed>() -> &'static dyn Refereed<G> {
     G::REFEREED.expect("no other game is offered as refereed")
 }
 
-fn own<G: Listed>(logged: &[Outcome]) -> Vec<&G::Outcome> {
+fn own_outcomes<G: Listed>(logged: &[Outcome]) -> Vec<&G::Outcome> {
     logged.iter().filter_map(G::own_outcome).collect()
 }
 
 impl<G: Listed> AnyRefereed for PhantomData<G> {
     fn unlock(&self, games: &mut Games, key: Secret) {
-        hooks().unlock(Arc::make_mut(G::slot(games)), key);
+        hooks().unlock(to_change::<G>(games), key);
     }
 
     fn follow(
@@ -149,11 +149,9 @@ impl<G: Listed> AnyRefereed for PhantomData<G> {
         draws: &mut dyn Draws,
         logged: &[Outcome],
     ) -> Result<Vec<Outcome>, Refusal> {
-        let command = G::own_command(command).expect("a command is passed only to its own game");
-        let plan = G::of(games).decide(context, command)?;
-        let outcomes =
-            hooks().follow(Arc::make_mut(G::slot(games)), context, plan, draws, &own::<G>(logged))?;
-        Ok(outcomes.into_iter().map(G::wrap_outcome).collect())
+        let plan = G::of(games).decide(context, own::<G>(command))?;
+        let logged = own_outcomes::<G>(logged);
+        hooks().follow(to_change::<G>(games), context, plan, draws, &logged).map(wrap_outcomes::<G>)
     }
 
     fn interrupt(
@@ -163,12 +161,8 @@ impl<G: Listed> AnyRefereed for PhantomData<G> {
         cause: Interruption,
         logged: Option<&[Outcome]>,
     ) -> Result<Vec<Outcome>, Refusal> {
-        let (game, logged) = (Arc::make_mut(G::slot(games)), logged.map(own::<G>));
-        Ok(hooks()
-            .interrupt(game, context, cause, logged.as_deref())?
-            .into_iter()
-            .map(G::wrap_outcome)
-            .collect())
+        let logged = logged.map(own_outcomes::<G>);
+        hooks().interrupt(to_change::<G>(games), context, cause, logged.as_deref()).map(wrap_outcomes::<G>)
     }
 
     fn review(&self, games: &Games, seq: u64, programs: &Programs) -> Result<(), Doubt> {

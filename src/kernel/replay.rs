@@ -117,7 +117,7 @@ impl Session {
             // Its request was judged with its pledge.
             self.check_settlement(event, settlement)?;
         } else {
-            self.check_turn((&context, event.tick), &event.command, false).map_err(out_of_turn)?;
+            self.check_turn(&context, event.tick, &event.command, false).map_err(out_of_turn)?;
             let signed = self.check_request(&context, Asked::of_event(event), &[])?;
             event.draw.as_ref().map_or(Ok(()), |_| self.check_unwitnessed(signed.as_ref()))?;
         }
@@ -227,17 +227,8 @@ impl Context {
 
 impl Event {
     pub(super) fn opening(opening: Box<super::Opening>, time: u64) -> Self {
-        Self {
-            seq: 0,
-            time,
-            tick: 0,
-            actor: SERVER,
-            key: None,
-            draw: None,
-            signed: None,
-            command: Command::Session(SessionCommand::OpenSession(opening)),
-            outcomes: vec![Outcome::Session(SessionOutcome::PlayerJoined { player: HOST })],
-            settlement: None,
-        }
+        let context = Context { seq: 0, time, actor: SERVER, signed: false };
+        let outcomes = vec![Outcome::Session(SessionOutcome::PlayerJoined { player: HOST })];
+        Self { outcomes, ..Self::bare(&context, 0, Command::Session(SessionCommand::OpenSession(opening))) }
     }
 }

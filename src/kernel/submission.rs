@@ -10,6 +10,7 @@ use super::{AnyGame, GAMES, Key, SessionRequest, Signed};
 use crate::kernel::game::{Actor, Refusal};
 use crate::proof::WitnessKey;
 use crate::proof::encoding::hex::Digest;
+use crate::proof::encoding::quoting::Quoting;
 use crate::proof::encoding::tagged;
 use crate::proof::fair::Link;
 
@@ -133,13 +134,8 @@ pub fn read_json(body: &[u8]) -> Result<Value, Refusal> {
 
 /// About how many values a text would parse to: the commas and openings outside its strings.
 fn count_values(json: &[u8]) -> usize {
-    let (mut in_string, mut escaped) = (false, false);
-    let counts = |byte: &&u8| {
-        in_string ^= **byte == b'"' && !escaped;
-        escaped = **byte == b'\\' && !escaped;
-        !in_string && matches!(byte, b',' | b'[' | b'{')
-    };
-    json.iter().filter(counts).count()
+    let mut quoting = Quoting::default();
+    json.iter().filter(|&&byte| !quoting.hides(byte) && matches!(byte, b',' | b'[' | b'{')).count()
 }
 
 pub fn check_key(text: &str) -> Result<(), Refusal> {
@@ -202,7 +198,9 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn plain_commands_have_the_canonical_form(fields in prop::collection::vec(("[\\x00-\\x7f]{0,4}", "(?s).{0,12}"), 0..5)) {
+        fn plain_commands_have_the_canonical_form(
+            fields in prop::collection::vec(("[\\x00-\\x7f]{0,4}", "(?s).{0,12}"), 0..5)
+        ) {
             let command = Map::from_iter(fields.into_iter().map(|(name, text)| (name, text.into())));
             prop_assert_eq!(canonical_json(&command).unwrap(), serde_json_canonicalizer::to_vec(&command).unwrap());
         }

@@ -1,11 +1,9 @@
 //! Checks of receipts, logs and what else a server signs. A number among the arguments names an input.
 
-use std::io::Read;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Answer, Failure, Host};
+use super::{Answer, Failure, Host, read_input};
 use crate::careful::{SessionKey, check_feed_line};
 use crate::dice::Roll;
 use crate::kernel::audit::{Audit, Kept, Receipt, Report, Verified, VerifierKey, key_in, read_text, story};
@@ -189,9 +187,7 @@ pub struct FeedLine {
 }
 
 pub fn event(FeedLine { event, seq }: FeedLine, host: &dyn Host) -> Result<Answer, Failure> {
-    let mut line = Vec::new();
-    host.input(event).read_to_end(&mut line)?;
-    Answer::of(&check_feed_line(&line, seq)?)
+    Answer::of(&check_feed_line(&read_input(host, event)?, seq)?)
 }
 
 fn read_key(host: &dyn Host, input: u32) -> Result<VerifierKey, Failure> {

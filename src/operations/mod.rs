@@ -75,10 +75,14 @@ pub fn run(host: &dyn Host) {
     host.write(&answer.unwrap_or_else(|failure| Answer::message("error", &failure)).0);
 }
 
+fn read_input(host: &dyn Host, number: u32) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    host.input(number).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 fn read_request(host: &dyn Host) -> Result<Request, Failure> {
-    let mut text = Vec::new();
-    host.input(0).read_to_end(&mut text)?;
-    serde_json::from_slice(&text).map_err(|error| {
+    serde_json::from_slice(&read_input(host, 0)?).map_err(|error| {
         // The caller never saw the request as text, so a place in it would only mislead.
         let message = error.to_string();
         Failure::usage(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause))

@@ -1,13 +1,12 @@
 //! The steps of sending a command. The host keeps the `Seat` and the `Sending` between them, and does the HTTP.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::checking::Proved;
-use super::{Answer, Failure, Host};
+use super::{Answer, Failure, Host, read_input};
 use crate::api::{Issued, Me, Problem};
 use crate::careful::{
     Accepted, Command, Dispute, PlayerKey, Request, Seat, Sending, SessionKey, parse_reply,
@@ -111,8 +110,7 @@ struct Sent<'a> {
 }
 
 pub fn accept(Accept { mut seat, sending, reply }: Accept, host: &dyn Host) -> Result<Answer, Failure> {
-    let mut text = Vec::new();
-    host.input(reply).read_to_end(&mut text)?;
+    let text = read_input(host, reply)?;
     let (receipt, Issued { token, invite, read_token }): (Receipt, _) =
         (parse_reply(&text)?, parse_reply(&text)?);
     let Accepted { verified, earlier, warnings, dispute } = sending.accept(&mut seat, &receipt)?;

@@ -1,11 +1,9 @@
 //! A witness's steps. The host stores the memory between them, and does the HTTP.
 
-use std::io::Read;
-
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Answer, Failure, Host};
+use super::{Answer, Failure, Host, read_input};
 use crate::careful::{Alarm, Memory, SessionKey, Witnessing, parse_reply};
 use crate::kernel::game::Actor;
 use crate::kernel::{Challenge, News};
@@ -70,9 +68,7 @@ pub struct Consider {
 
 pub fn consider(Consider { witness, news }: Consider, host: &dyn Host) -> Result<Answer, Failure> {
     let (witnessing, memory) = witness.open()?;
-    let mut text = Vec::new();
-    host.input(news).read_to_end(&mut text)?;
-    let news: News = parse_reply(&text)?;
+    let news: News = parse_reply(&read_input(host, news)?)?;
     let evidence = |alarm: Option<&Alarm>| {
         to_text(
             &json!({"key": witnessing.session.key.to_string(), "alarm": alarm, "memory": memory, "news": news}),

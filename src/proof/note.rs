@@ -4,10 +4,11 @@ use std::fmt;
 use std::str::FromStr;
 
 use ed25519_dalek::Signature;
-use hmac::{Hmac, KeyInit, Mac};
+use hmac::Hmac;
 use sha2::{Digest, Sha256};
 
 use crate::proof::encoding::b64;
+use crate::proof::secret::{self, Secret};
 
 const ED25519: u8 = 1;
 const SIGNATURE_PREFIX: &str = "\u{2014} ";
@@ -127,7 +128,7 @@ pub struct SigningKey {
 
 impl SigningKey {
     pub fn new(name: &str, secret: [u8; 32]) -> Result<Self, NoteError> {
-        let deriver = Hmac::new_from_slice(&secret).expect("HMAC takes any key");
+        let deriver = Secret(secret).hmac();
         let secret = ed25519_dalek::SigningKey::from_bytes(&secret);
         let verifier = VerifierKey::new(name, secret.verifying_key())?;
         Ok(Self {
@@ -165,14 +166,9 @@ impl SigningKey {
         [text, "\n", SIGNATURE_PREFIX, &self.verifier.name, " ", &b64::encode(signature), "\n"].concat()
     }
 
-    /// A secret for one purpose. Each part is prefixed with its length, so no two lists give the same input.
+    /// A secret for one purpose.
     pub fn derive(&self, label: &str, parts: &[&[u8]]) -> [u8; 32] {
-        let mut mac = self.deriver.clone();
-        for part in std::iter::once(&label.as_bytes()).chain(parts) {
-            mac.update(&(part.len() as u64).to_be_bytes());
-            mac.update(part);
-        }
-        mac.finalize().into_bytes().into()
+        secret::derive(self.deriver.clone(), label, parts)
     }
 }
 

@@ -16,14 +16,13 @@ hex_bytes! {
 }
 
 impl Secret {
-    /// HMAC-SHA-256 of the label and the parts, each after its length in 8 bytes.
+    /// A key for one purpose.
     pub fn derive(self, label: &str, parts: &[&[u8]]) -> Self {
-        let mut mac = Hmac::<Sha256>::new_from_slice(&self.0).expect("HMAC takes a key of any length");
-        for part in std::iter::once(&label.as_bytes()).chain(parts) {
-            mac.update(&(part.len() as u64).to_be_bytes());
-            mac.update(part);
-        }
-        Self(mac.finalize().into_bytes().into())
+        Self(derive(self.hmac(), label, parts))
+    }
+
+    pub(super) fn hmac(self) -> Hmac<Sha256> {
+        Hmac::new_from_slice(&self.0).expect("HMAC takes a key of any length")
     }
 
     /// Hides bytes, or shows them again. One key and label may serve for only one text.
@@ -48,6 +47,15 @@ impl Secret {
         bytes.truncate(end);
         Some(bytes)
     }
+}
+
+/// The HMAC of the label and the parts, each after its length in 8 bytes, so that no two lists give the same input.
+pub(super) fn derive(mut mac: Hmac<Sha256>, label: &str, parts: &[&[u8]]) -> [u8; 32] {
+    for part in std::iter::once(&label.as_bytes()).chain(parts) {
+        mac.update(&(part.len() as u64).to_be_bytes());
+        mac.update(part);
+    }
+    mac.finalize().into_bytes().into()
 }
 
 #[cfg(test)]

@@ -16,7 +16,9 @@ use self::messages::Refused;
 pub(crate) use self::messages::{Command, Outcome, Request, View};
 use crate::kernel::MAX_PLAYERS;
 use crate::kernel::audit::story;
-use crate::kernel::game::{Actor, Context, Draws, Game, HOST, Names, Refusal, Resolved, Scene, Viewer};
+use crate::kernel::game::{
+    Actor, Context, Draws, Game, HOST, Names, Refusal, Resolved, Scene, Viewer, disturbs_line,
+};
 
 const MAX_MESSAGE_CHARS: usize = 500;
 /// Earlier messages stay in the log, but are no longer listed, and cannot be hidden.
@@ -150,15 +152,11 @@ impl Game for Chat {
     }
 }
 
-/// One line that cannot disguise what stands next to it. The characters are written out, because a rule must not
-/// change with Unicode's tables.
 fn check_text(text: &str) -> Result<(), Refused> {
-    let disturbs =
-        |sign: char| sign.is_control() || matches!(sign, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if text.chars().nth(MAX_MESSAGE_CHARS).is_some() {
         return Err(Refused::MessageTooLong { most: MAX_MESSAGE_CHARS });
     }
-    if text.contains(disturbs) || text.trim_matches(' ').is_empty() {
+    if text.contains(disturbs_line) || text.trim_matches(' ').is_empty() {
         return Err(Refused::BadMessage);
     }
     Ok(())

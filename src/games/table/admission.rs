@@ -34,7 +34,7 @@ impl Table {
     }
 
     /// The command that a signed request became, in whichever release logged it.
-    pub fn resolve_logged(&self, context: &Context, mut request: Request) -> Result<Command, Refusal> {
+    pub(super) fn resolve_signed(&self, context: &Context, mut request: Request) -> Result<Command, Refusal> {
         // Release 0.1 read any name that it did not know as English.
         if let Request::Roll { notation, .. } = &mut request {
             notation.take_if(|name| Notation::named(name, &[]).is_err());

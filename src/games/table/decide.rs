@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::amendable::AMENDABLE_ROLLS;
-use super::refusals::{Refused, check_caption, check_label, check_person, require};
+use super::fields::{check_caption, check_label, check_person, require};
+use super::refusals::Refused;
 use super::replay::read_stored;
 use super::resolve::carried_dice;
 use super::{Command, LIMITS, Scope, Sealed, Step, Table, keeper, seal};

@@ -3,6 +3,7 @@
 mod admission;
 mod amendable;
 mod decide;
+mod fields;
 mod messages;
 mod refusals;
 mod replay;
@@ -21,7 +22,8 @@ use serde::{Deserialize, Serialize};
 use self::amendable::{Amendable, Rolled};
 pub(crate) use self::messages::{Command, Outcome, Request, View};
 use self::messages::{MacroView, SealView};
-pub(crate) use self::replay::{Rerolled, roll_again, seal};
+pub(crate) use self::replay::seal;
+use self::replay::{outcomes_of, roll_again};
 #[cfg(feature = "server")]
 pub(crate) use self::server::Sheet;
 use crate::dice::settings::{Definitions, Mode};
@@ -120,8 +122,7 @@ impl Game for Table {
     }
 
     fn resolve_logged(&self, context: &Context, request: Request) -> Result<Command, Refusal> {
-        // The method in `admission.rs`.
-        Table::resolve_logged(self, context, request)
+        self.resolve_signed(context, request)
     }
 
     fn decide(&self, context: &Context, command: &Command) -> Result<Plan, Refusal> {
@@ -226,7 +227,7 @@ impl Game for Table {
     }
 
     fn recompute(command: &Command, seed: Option<RollSeed>) -> Result<Option<Recomputed<Outcome>>, Error> {
-        Ok(roll_again(command, seed)?.map(|Rerolled { roll, outcomes }| Recomputed { outcomes, roll }))
+        roll_again(command, seed)
     }
 
     fn has_secret_seed(command: &Command) -> bool {
@@ -241,7 +242,7 @@ impl Game for Table {
 
 impl Table {
     fn roll(&mut self, context: &Context, pool: &Pool, below: impl FnMut(u64) -> u64) -> Vec<Outcome> {
-        let Rerolled { roll, outcomes } = Rerolled::new(pool.roll_below(below)).expect("draws never run dry");
+        let Recomputed { roll, outcomes } = outcomes_of(pool.roll_below(below)).expect("draws never run dry");
         if let Some(rolled) = roll.and_then(|roll| Rolled::new(context.seq, pool, &roll)) {
             self.amendable.entry(context.actor).or_default().push(rolled);
         }

@@ -8,6 +8,7 @@ use super::{Command, LIMITS, Outcome};
 use crate::dice::run::{Cause, Stopped};
 use crate::dice::settings::{Definitions, Mode, Notation, Settings};
 use crate::dice::{CustomDie, Error, Pool, Roll, Rounding};
+use crate::kernel::game::Recomputed;
 use crate::proof::encoding::hex::Digest;
 use crate::proof::fair::RollSeed;
 
@@ -25,32 +26,26 @@ pub(crate) fn seal(seed: &str, rounding: Rounding, canonical: &str, label: &str)
     Digest::of(["astragal/seal/v1", seed, rounding.name(), canonical, label].join("\n"))
 }
 
-#[derive(Debug)]
-pub(crate) struct Rerolled {
-    /// None if the roll failed.
-    pub roll: Option<Roll>,
-    pub outcomes: Vec<Outcome>,
-}
-
-impl Rerolled {
-    pub(super) fn new(rolled: Result<Roll, Stopped>) -> Result<Self, Error> {
-        let (outcome, roll) = match rolled {
-            Ok(roll) => (
-                Outcome::Rolled { faces: roll.faces().to_vec(), outputs: roll.outputs().to_vec() },
-                Some(roll),
-            ),
-            Err(Stopped { cause: Cause::Fault(code), error, faces }) => {
-                (Outcome::RollFailed { code, position: error.position() as u32, faces }, None)
-            }
-            Err(stopped) => return Err(stopped.error),
-        };
-        Ok(Self { roll, outcomes: vec![outcome] })
-    }
+/// What the log keeps of a roll, which may have failed on its way. The error is that its draws ran out.
+pub(super) fn outcomes_of(rolled: Result<Roll, Stopped>) -> Result<Recomputed<Outcome>, Error> {
+    let (outcome, roll) = match rolled {
+        Ok(roll) => {
+            (Outcome::Rolled { faces: roll.faces().to_vec(), outputs: roll.outputs().to_vec() }, Some(roll))
+        }
+        Err(Stopped { cause: Cause::Fault(code), error, faces }) => {
+            (Outcome::RollFailed { code, position: error.position() as u32, faces }, None)
+        }
+        Err(stopped) => return Err(stopped.error),
+    };
+    Ok(Recomputed { roll, outcomes: vec![outcome] })
 }
 
 /// Rolls a `roll` from its event's seed, which is None if it drew nothing, or a `reveal` from its own fields.
 /// Other commands give None.
-pub(crate) fn roll_again(command: &Command, seed: Option<RollSeed>) -> Result<Option<Rerolled>, Error> {
+pub(super) fn roll_again(
+    command: &Command,
+    seed: Option<RollSeed>,
+) -> Result<Option<Recomputed<Outcome>>, Error> {
     let (canonical, rounding, dice, seed) = match command {
         Command::Roll { canonical, rounding, dice, .. }
         | Command::RollFor { canonical, rounding, dice, .. } => (canonical, rounding, dice, seed),
@@ -66,7 +61,7 @@ pub(crate) fn roll_again(command: &Command, seed: Option<RollSeed>) -> Result<Op
         Some(mut stream) => pool.roll_below(|n| stream.below(n)),
         None => pool.roll_with(&mut |_| None),
     };
-    Rerolled::new(rolled).map(Some)
+    outcomes_of(rolled).map(Some)
 }
 
 pub(super) fn read_stored(

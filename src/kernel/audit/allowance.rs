@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use std::io::{self, BufRead, ErrorKind};
 
 use crate::dice::CustomDie;
+use crate::proof::encoding::quoting::Quoting;
 
 /// Custom dice apart, the longest record is the receipt of a signed roll with a body of 8 MiB, 34,000 labelled dice
 /// and 50,000 steps: about 72 MB.
@@ -61,22 +62,6 @@ pub(super) fn read_record(
         if end.is_some() || length == 0 {
             return Ok(());
         }
-    }
-}
-
-/// Follows JSON a byte at a time, to tell its strings from its structure.
-#[derive(Default)]
-pub(super) struct Quoting {
-    in_string: bool,
-    escaped: bool,
-}
-
-impl Quoting {
-    /// Takes the next byte, and says whether it is in a string.
-    pub fn hides(&mut self, byte: u8) -> bool {
-        self.in_string ^= byte == b'"' && !self.escaped;
-        self.escaped = self.in_string && byte == b'\\' && !self.escaped;
-        self.in_string
     }
 }
 

@@ -14,7 +14,8 @@ pub enum Error {
     /// The data was checked, and it is false.
     #[error(transparent)]
     Invalid(#[from] Fault),
-    /// The data is of another kind, is from a newer release, or needs a game file that may not be run. Nothing is known of its truth.
+    /// The data is of another kind, is from a newer release, or needs a game file that may not be run. Nothing is
+    /// known of its truth.
     #[error("{0}")]
     Unreadable(String),
     /// Reading failed.

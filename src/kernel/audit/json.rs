@@ -123,7 +123,8 @@ impl Difference<'_> {
     /// Whether one text has combining marks where the other has accented letters. To be sure would take tables that
     /// are too large for the WebAssembly core, and the verdict is the same either way.
     fn seems_in_accents(&self) -> bool {
-        let is_mark = |sign: &char| matches!(sign, '\u{300}'..='\u{36f}' | '\u{1160}'..='\u{11ff}' | '\u{3099}' | '\u{309a}');
+        let is_mark =
+            |sign: &char| matches!(u32::from(*sign), 0x300..=0x36f | 0x1160..=0x11ff | 0x3099 | 0x309a);
         let Some((ours, theirs)) = string_in(self.expected).zip(string_in(self.found)) else { return false };
         let [letters, others] = [&ours, &theirs].map(|text| text.chars().filter(|sign| !is_mark(sign)));
         ours.chars().count() != theirs.chars().count()

@@ -4,13 +4,14 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 use std::sync::mpsc::{Receiver, sync_channel};
 
-use super::allowance::{Quoting, read_line, read_record};
+use super::allowance::{read_line, read_record};
 use super::entry::{Entry, undecodable_leaf};
 use super::export::{FORMAT, Header};
 use super::json::{Object, not_json};
 use super::{Error, text};
 use crate::kernel::Violation;
 use crate::proof::Hash;
+use crate::proof::encoding::quoting::Quoting;
 
 const BATCH_BYTES: usize = 128 << 10;
 const BATCH_RECORDS: usize = 512;

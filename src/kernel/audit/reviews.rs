@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::{Fault, WitnessKey};
 use crate::kernel::game::{Context, Doubt, Programs};
 use crate::kernel::replay::Asked;
-use crate::kernel::{Conditions, Event, GAMES, Session, Violation};
+use crate::kernel::{Conditions, Event, GAMES, Named, Session, Violation};
 use crate::proof::fair::Link;
 
 pub(super) struct Reviews {
@@ -76,8 +76,7 @@ impl Concealed {
             return Err(Violation::new("its command is not the one that the player signed"));
         }
         let Conditions { nonce, anchor, expect_size, witness, required, .. } = submission.conditions;
-        let settlement = disclosed.settlement.as_deref();
-        let size = settlement.map_or(disclosed.seq, |settlement| settlement.pledge.seq);
+        let size = disclosed.settlement.as_ref().map_or(disclosed.seq, |settlement| settlement.pledge.seq);
         let holds = nonce.is_none_or(|nonce| disclosed.draw.as_ref().is_some_and(|draw| draw.nonce == nonce))
             && anchor.is_none_or(|anchor| Some(anchor) == self.anchor)
             && expect_size.is_none_or(|expected| expected == size)
@@ -85,13 +84,7 @@ impl Concealed {
         if !holds {
             return Err(Violation::new("a precondition that the player signed did not hold"));
         }
-        let mut named =
-            settlement.into_iter().flat_map(|settlement| &settlement.witnesses).map(|part| &part.named);
-        let is_as_signed = match witness {
-            Some(key) => named.any(|named| (named.player, named.key) == (disclosed.actor, key)),
-            None => named.all(|named| named.required),
-        };
-        is_as_signed
+        Named::are_as_asked(disclosed.named_witnesses(), disclosed.actor, witness)
             .then_some(())
             .ok_or_else(|| Violation::new("its witnesses are not those that the player signed for"))
     }

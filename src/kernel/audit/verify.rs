@@ -88,7 +88,9 @@ impl Receipt {
 
     pub(crate) fn credential_warnings(&self) -> impl Iterator<Item = String> {
         self.credentials.iter().map(|(field, kind)| {
-            format!("`{field}` holds a credential, {kind}; remove it before you share this file, or replace it if you have")
+            format!(
+                "`{field}` holds a credential, {kind}; remove it before you share this file, or replace it if you have"
+            )
         })
     }
 

@@ -142,21 +142,31 @@ impl WitnessTally {
         let mut open = Sightings::default();
         session.pledge().inspect(|pledge| open.note(pledge.seq));
         let warnings = [
-            self.missed.warning("missed_draws", "draws are marked `missed`, so the server may have picked their results"),
+            self.missed.warning(
+                "missed_draws",
+                "draws are marked `missed`, so the server may have picked their results",
+            ),
             self.losses.warning(
                 "witness_saw_loss",
                 "a witness says that a restore lost events which it had seen, so a draw may have been made again",
             ),
             self.repeated.warning(
                 "repeated_seed",
-                "witnessed draws repeat their sender's last command and client seed, so the server may have rolled again",
+                "witnessed draws repeat their sender's last command and client seed, so the server may have \
+                 rolled again",
             ),
             self.hasty.warning(
                 "required_changed",
                 "the required witnesses were changed within a minute of a draw, perhaps for its seed",
             ),
-            self.dropped.warning("witness_dropped", "draws were made while a witness that was once required was not"),
-            open.warning("open_pledge", "the log ends in a pledge, whose results the server may know and be holding back"),
+            self.dropped.warning(
+                "witness_dropped",
+                "draws were made while a witness that was once required was not",
+            ),
+            open.warning(
+                "open_pledge",
+                "the log ends in a pledge, whose results the server may know and be holding back",
+            ),
         ];
         warnings.into_iter().flatten()
     }

@@ -58,7 +58,8 @@ impl Verified {
     pub(crate) fn witness_warnings(&self) -> impl Iterator<Item = (&'static str, String)> {
         let settlement = self.entry.event.settlement.as_deref();
         let missed = settlement.filter(|settlement| settlement.is_missed()).map(|_| {
-            let message = "it is marked `missed`: a witness's share was left out, so the server may have picked the result";
+            let message = "it is marked `missed`: a witness's share was left out, so the server may have \
+                           picked the result";
             ("witness-missed", message.to_owned())
         });
         let lost = |Part { named, stance }: &Part| match stance {

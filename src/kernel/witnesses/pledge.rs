@@ -83,6 +83,19 @@ impl Named {
         Witness { player: self.player, key: self.key }
     }
 
+    /// Whether a draw's witnesses fit its request. If `sender` named their `own`, it must be one of them. Otherwise all
+    /// must be required.
+    pub fn are_as_asked<'a>(
+        mut named: impl Iterator<Item = &'a Self>,
+        sender: Actor,
+        own: Option<WitnessKey>,
+    ) -> bool {
+        match own {
+            Some(key) => named.any(|named| named.witness() == Witness { player: sender, key }),
+            None => named.all(|named| named.required),
+        }
+    }
+
     /// Gives the rule that a list of witnesses breaks. In any other order, the same shares would give another result.
     pub(super) fn check_list<'a>(named: impl ExactSizeIterator<Item = &'a Self>) -> Result<(), &'static str> {
         if !(1..=MAX_WITNESSES).contains(&named.len()) {

@@ -40,7 +40,8 @@ impl Session {
     /// Requires that nothing which could change a game comes between a pledge and its commands' events.
     pub(in crate::kernel) fn check_turn(
         &self,
-        (context, tick): (&Context, u64),
+        context: &Context,
+        tick: u64,
         command: &Command,
         is_pledged: bool,
     ) -> Result<(), SessionRefusal> {
@@ -127,15 +128,9 @@ impl Session {
         self.check_client_seed(pledged.actor, &intent.client_seed)?;
         if let Some(Conditions { witness, .. }) =
             self.check_request(&context, Asked::of_intent(&intent), &pledge.commands[..index])?
+            && !Named::are_as_asked(pledge.witnesses.iter(), pledged.actor, witness)
         {
-            let is_own = |named: &Named| (named.player, Some(named.key)) == (pledged.actor, witness);
-            let is_as_signed = match witness {
-                Some(_) => pledge.witnesses.iter().any(is_own),
-                None => pledge.witnesses.iter().all(|named| named.required),
-            };
-            if !is_as_signed {
-                return Err(Violation::new("its witnesses are not those that the player signed for"));
-            }
+            return Err(Violation::new("its witnesses are not those that the player signed for"));
         }
         self.check(&self.games, &context, command)?;
         let is_independent =

@@ -6,4 +6,5 @@ pub(crate) mod blob;
 pub(crate) mod bounded;
 pub(crate) mod excerpt;
 pub(crate) mod hex;
+pub(crate) mod quoting;
 pub(crate) mod tagged;

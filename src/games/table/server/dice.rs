@@ -73,14 +73,18 @@ pub fn amended_total(sequels: &[Event]) -> Option<i64> {
     }
 }
 
+/// What a die showed: several faces if it compounded. `escape` is given a custom face's label.
+pub fn faces_of(die: &dice::Die, escape: fn(&str) -> String) -> Vec<String> {
+    match (die.label, die.rolls) {
+        (Some(label), _) => vec![escape(label)],
+        (None, []) => die.natural.or(die.value).iter().map(i64::to_string).collect(),
+        (None, rolls) => rolls.iter().map(i64::to_string).collect(),
+    }
+}
+
 impl Die {
     fn of(die: &dice::Die, sides: Sides) -> Self {
-        let natural = die.natural.or(die.value);
-        let faces = match (die.label, die.rolls) {
-            (Some(label), _) => vec![one_line(label)],
-            (None, []) => natural.iter().map(i64::to_string).collect(),
-            (None, rolls) => rolls.iter().map(i64::to_string).collect(),
-        };
+        let faces = faces_of(die, one_line);
         let marks = [
             (die.taken_again, "used again"),
             (die.exploded, "exploded"),

@@ -1,5 +1,6 @@
 //! The dice table's routes, and its part of an event's page.
 
+mod counting;
 mod dice;
 mod page;
 mod person;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 use super::dice::{Set, amended_total, results_of};
-use super::rolls::{last_amendments, neighbours, origin_of, seem_one_person};
+use super::rolls::{last_amendments, neighbours, origin_of, post_link, seem_one_person};
 use crate::api::{Problem, one_line, shortened};
 use crate::dice::Rounding;
 use crate::games::table::{Command, Outcome, Table};
@@ -108,9 +108,8 @@ impl RollPage<'_> {
         }
     }
 
-    /// The rules refuse any other address too, but a link must not rest on what a store holds.
     fn source(&self) -> Option<&str> {
-        self.caption.source.filter(|source| source.starts_with("https://") || source.starts_with("http://"))
+        post_link(&self.caption)
     }
 
     /// Whom a neighbouring roll was for, if not the same person.

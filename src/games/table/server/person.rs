@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use askama::Template;
 use serde::Deserialize;
 
-use super::rolls::Whose;
+use super::rolls::{Whose, post_link};
 use crate::api::{Problem, one_line, shortened};
 use crate::games::table::{Command, Outcome, Table};
 use crate::kernel::audit::story::{self, count};
@@ -168,9 +168,7 @@ impl Found {
 
 impl Row {
     fn new(event: &Event, names: &Names, is_unrevealed: bool) -> Self {
-        // The rules refuse any other address too, but a link must not rest on what a store holds.
-        let is_web = |source: &&str| source.starts_with("https://") || source.starts_with("http://");
-        let post = event.caption().and_then(|caption| caption.source).filter(is_web).map(str::to_owned);
+        let post = event.caption().as_ref().and_then(post_link).map(str::to_owned);
         let (seq, time) = (event.seq, time_of(event));
         let witnesses = story::witnesses(event, names).map(|words| one_line(&words));
         let is_missed = event.witnessed().is_some_and(|witnessed| !witnessed.missed.is_empty());

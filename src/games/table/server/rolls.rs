@@ -168,6 +168,12 @@ pub fn last_amendments(
     Ok(found)
 }
 
+/// The post that asked for a roll. The rules refuse any other address too, but a link must not rest on what a store
+/// holds.
+pub fn post_link<'a>(caption: &Caption<'a>) -> Option<&'a str> {
+    caption.source.filter(|source| source.starts_with("https://") || source.starts_with("http://"))
+}
+
 /// As far as two rolls of one sender can tell by themselves.
 pub fn seem_one_person(one: &Caption, other: &Caption) -> bool {
     match one.account.zip(other.account) {

@@ -1,10 +1,12 @@
 //! A log's dice as CSV, one row for each throw.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 
-use crate::dice::{Die, Node, Record, Roll};
+use super::counting::{dice_of, draws_left_out, last_to_merge};
+use super::dice::faces_of;
+use crate::dice::Roll;
 use crate::games::table::{Outcome, Table};
 use crate::kernel::audit::{roll_of, story};
 use crate::kernel::game::{Names, Sequel};
@@ -118,64 +120,12 @@ fn throws_of(roll: &Roll) -> Vec<Throw> {
         let output = &record.outputs[last_to_merge(&record, node.statement) - 1];
         let total = output.integer().map_or_else(|| inert(&output.to_string()), |total| total.to_string());
         for die in dice_of(&record, node).iter().filter(|die| die.draw.is_some() && !die.taken_again) {
-            let faces = match (die.label, die.rolls) {
-                (Some(label), _) => vec![inert(label)],
-                (None, []) => die.natural.or(die.value).iter().map(i64::to_string).collect(),
-                (None, rolls) => rolls.iter().map(i64::to_string).collect(),
-            };
+            let faces = faces_of(die, inert);
             let (sides, counted) = (die.sides, die.draw.is_some_and(|draw| !left_out.contains(&draw)));
             throws.extend(faces.into_iter().map(|face| Throw { sides, face, counted, total: total.clone() }));
         }
     }
     throws
-}
-
-fn dice_of<'a>(record: &'a Record<'a>, node: &Node) -> &'a [Die<'a>] {
-    node.dice.map_or(&[], |[start, end]| &record.dice[start..end])
-}
-
-fn last_to_merge(record: &Record, statement: usize) -> usize {
-    let merger = record.merges.iter().find(|(merged, _)| *merged == statement);
-    merger.map_or(statement, |&(_, merger)| last_to_merge(record, merger))
-}
-
-/// The dice that did not count: those that their set, or a set that merged them, dropped or rerolled, and those in a
-/// member that its group dropped.
-fn draws_left_out(record: &Record) -> BTreeSet<usize> {
-    let (mut left_out, mut statement_of) = (BTreeSet::new(), BTreeMap::new());
-    // Each node follows those inside it. These are the outermost so far, each with the place of its first.
-    let mut outermost: Vec<(usize, usize)> = Vec::new();
-    for (place, node) in record.nodes.iter().enumerate() {
-        for die in dice_of(record, node) {
-            let Some(draw) = die.draw else { continue };
-            let first = *statement_of.entry(draw).or_insert(node.statement);
-            let decides = !die.taken_again
-                || first != node.statement
-                    && last_to_merge(record, first) == last_to_merge(record, node.statement);
-            left_out.extend((decides && (die.dropped || die.rerolled)).then_some(draw));
-        }
-        let is_inside = |(_, inner): &&(usize, usize)| {
-            let Node { span, statement, .. } = record.nodes[*inner];
-            statement == node.statement
-                && span != node.span
-                && node.span[0] <= span[0]
-                && span[1] <= node.span[1]
-        };
-        let members =
-            outermost.split_off(outermost.len() - outermost.iter().rev().take_while(is_inside).count());
-        // A group may sort its members, so each is known by its total.
-        let mut totals: Vec<_> = dice_of(record, node).iter().filter(|die| die.draw.is_none()).collect();
-        for &(first, member) in &members {
-            let total = record.nodes[member].value.integer();
-            let found = totals.iter().position(|die| die.natural.or(die.value) == total);
-            if found.is_some_and(|found| totals.remove(found).dropped) {
-                let dice = record.nodes[first..=member].iter().flat_map(|inner| dice_of(record, inner));
-                left_out.extend(dice.filter(|die| !die.taken_again).filter_map(|die| die.draw));
-            }
-        }
-        outermost.push((members.first().map_or(place, |(first, _)| *first), place));
-    }
-    left_out
 }
 
 /// A user's text, with an apostrophe before whatever could begin a formula. Where a comma is the decimal sign, a
