@@ -14,7 +14,7 @@
 // Without the server, the parts of the games that only its routes use go unused.
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "server")]
+#[cfg(feature = "client")]
 mod files;
 #[cfg(feature = "server")]
 mod threads;

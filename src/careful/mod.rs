@@ -18,7 +18,7 @@ pub use command::Command;
 pub(crate) use command::Entropy;
 pub use error::Error;
 pub(crate) use error::{dishonest, parse_reply};
-pub(crate) use feed::check_feed_line;
+pub(crate) use feed::{check_feed_line, read_entry};
 pub use key::PlayerKey;
 pub(crate) use reading::{Dispute, Reading};
 pub(crate) use seal::{SealedRoll, Secret};

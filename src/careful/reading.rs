@@ -10,7 +10,7 @@ use super::Error;
 use crate::dice::settings::Notation;
 use crate::games::table::{Command, Request, Table};
 use crate::kernel::audit::Fault;
-use crate::kernel::game::{Context, Notice};
+use crate::kernel::game::{Context, Game, Notice};
 use crate::kernel::{self, Event, Submission, Violation};
 use crate::proof::encoding::tagged::Sparse;
 

@@ -82,7 +82,9 @@ impl Secret {
         let Self { canonical, rounding, label, seed, seq, .. } = self;
         let unconfirmed = "the server never confirmed this roll; seal it again with the same secret";
         let seq = seq.ok_or_else(|| Error::Usage(unconfirmed.into()))?;
-        let body = json!({"type": "reveal", "seq": seq, "seed": seed, "expr": canonical, "rounding": rounding, "label": label});
+        let body = json!({
+            "type": "reveal", "seq": seq, "seed": seed, "expr": canonical, "rounding": rounding, "label": label,
+        });
         Ok(self.command("reveal", body, entropy))
     }
 

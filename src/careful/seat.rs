@@ -26,17 +26,13 @@ pub struct Seat {
     /// The nonce of the next draw, and the commitments to it and to those after it.
     pub(super) nonce: u64,
     pub(super) held: Vec<Commitment>,
-    /// The witnesses that the session requires. None if the server has not said, as one that has no witnesses does not.
-    #[serde(default)]
+    /// The witnesses that the session requires. None from a server whose release has no witnesses.
     required: Option<Vec<WitnessKey>>,
     /// The key of a command that was on its way when they changed, and those from before. It may be sent again.
-    #[serde(default)]
     pub(super) changed_under: Option<(String, Vec<WitnessKey>)>,
-    /// The key of a command that was on its way when a chain came that its seed is older than.
-    #[serde(default)]
+    /// The key of a command that was on its way when a new chain came. Its seed is older than that chain.
     pub(super) chain_changed_under: Option<String>,
     /// The nonces of its latest draws, rising, and what each was spent on.
-    #[serde(default)]
     spent: Vec<(u64, Digest)>,
 }
 

@@ -202,7 +202,8 @@ impl Sending {
         Ok(vec![Notice::new("seed-unchecked", message)])
     }
 
-    /// Requires a draw to use a seed that was sent, with a chain and witnesses that were fixed before that seed was shown.
+    /// Requires a draw to use a seed that was sent, with a chain and witnesses that were fixed before that seed
+    /// was shown.
     fn check_draw(&self, event: &Event, draw: &Draw, chain: &Commitment) -> Result<Vec<Notice>, Violation> {
         let Self { pins, trusted, first_nonce, .. } = self;
         let Some(pin) = pins.iter().rfind(|pin| pin.client_seed == draw.client_seed) else {

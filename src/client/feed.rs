@@ -1,15 +1,13 @@
 //! The live feed: server-sent events, resumed where they broke off.
 
-use std::io::{BufRead, BufReader, ErrorKind};
 use std::time::Duration;
 
 use serde_json::Value;
-use ureq::BodyReader;
 
 use super::Error;
+use super::lines::Lines;
 use super::transport::Transport;
 use crate::careful::{check_feed_line, parse_reply};
-use crate::kernel::audit::read_line;
 
 /// A connection that died silently is only found out by renewing it.
 const RENEW_AFTER: Duration = Duration::from_secs(120);
@@ -20,7 +18,7 @@ const RECONNECT_PAUSE: Duration = Duration::from_millis(250);
 pub struct Feed {
     transport: Transport,
     next: u64,
-    lines: Option<BufReader<BodyReader<'static>>>,
+    lines: Option<Lines>,
 }
 
 impl Feed {
@@ -32,12 +30,7 @@ impl Feed {
         loop {
             let mut lines = match self.lines.take() {
                 Some(lines) => lines,
-                None => {
-                    let path = format!("/events?from={}", self.next);
-                    BufReader::new(
-                        self.transport.stream(&path, "text/event-stream", RENEW_AFTER)?.into_reader(),
-                    )
-                }
+                None => Lines::open(&self.transport, &format!("/events?from={}", self.next), RENEW_AFTER)?,
             };
             let Some(data) = next_data(&mut lines)? else {
                 std::thread::sleep(RECONNECT_PAUSE);
@@ -51,23 +44,15 @@ impl Feed {
 }
 
 /// The next whole `data:` line, unless the stream breaks first. An event's JSON is always one line.
-fn next_data(lines: &mut impl BufRead) -> Result<Option<Vec<u8>>, Error> {
+fn next_data(lines: &mut Lines) -> Result<Option<Vec<u8>>, Error> {
     const PREFIX: &[u8] = b"data:";
-    loop {
-        let mut line = Vec::new();
-        match read_line(lines, &mut line) {
-            // Connecting again would only bring the same line.
-            Err(error) if error.kind() == ErrorKind::FileTooLarge => {
-                return Err(Error::Unexpected(format!("the feed cannot be read: {error}")));
-            }
-            Ok(()) if line.ends_with(b"\n") => {}
-            _ => return Ok(None),
-        }
+    while let Some(mut line) = lines.next_line()? {
         if line.starts_with(PREFIX) {
             line.drain(..PREFIX.len());
             return Ok(Some(line));
         }
     }
+    Ok(None)
 }
 
 impl Iterator for Feed {

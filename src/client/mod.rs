@@ -17,6 +17,7 @@
 //! ```
 
 mod feed;
+mod lines;
 mod player;
 mod server;
 mod session;

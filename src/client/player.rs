@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::transport::read_body;
 use super::{Command, Error, PlayerKey, Problem, Session};
@@ -36,7 +36,7 @@ pub struct Sent {
     /// The key had been used before, so this is that first event, and nothing new was logged.
     pub repeated: bool,
     /// What the player should know: `nonce-moved`, `chain-replaced`, `seed-unchecked`, `reading-unchecked`,
-    /// `required-changed` or `witness-missed`. The server's own notices are in the receipt.
+    /// `required-changed`, `witness-missed` or `witness-saw-loss`. The server's own notices are in the receipt.
     pub warnings: Vec<Notice>,
     /// The new secret after `replace_token`. If it is this player's own, it is in use already.
     pub token: Option<String>,
@@ -179,8 +179,7 @@ impl Player {
     /// the command itself to meet.
     fn show_latest_checkpoint(&self) {
         if let Some((note, _)) = &self.latest {
-            let body = json!({"checkpoint": note}).to_string();
-            self.session.transport.post("/checkpoint", &[], body.as_bytes()).ok();
+            self.session.show_checkpoint_once(note).ok();
         }
     }
 }

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::transport::Transport;
 use super::{Error, Feed, Player, PlayerKey, Server};
 use crate::api::{CheckpointFound, Consistency, EventPage, Joined, Witnesses};
-use crate::careful::SessionKey;
-use crate::kernel::audit::{Entry, Fault, Receipt, Verified, VerifierKey};
+use crate::careful::{SessionKey, read_entry};
+use crate::kernel::audit::{Entry, Receipt, Verified, VerifierKey};
 use crate::kernel::{EventTokens, SessionId};
 use crate::proof::Checkpoint;
 
@@ -153,8 +153,13 @@ impl Session {
     /// If it does not, and no restore explains that, the server replaces every seed chain. A [`Player`] does this by
     /// itself; call it with a checkpoint that you kept from an earlier run.
     pub fn show_checkpoint(&self, note: &str) -> Result<bool, Error> {
-        let show = || self.transport.post_json("/checkpoint", &json!({"checkpoint": note}));
-        self.transport.retrying(show).map(|CheckpointFound { in_log }| in_log)
+        self.transport.retrying(|| self.show_checkpoint_once(note))
+    }
+
+    pub(super) fn show_checkpoint_once(&self, note: &str) -> Result<bool, Error> {
+        let CheckpointFound { in_log } =
+            self.transport.post_json("/checkpoint", &json!({"checkpoint": note}))?;
+        Ok(in_log)
     }
 
     /// Has the server prove that two checkpoints are of one history: that the longer extends the shorter.
@@ -175,12 +180,7 @@ impl Session {
         let query = [("from", &*from.to_string()), ("limit", &*limit.min(1000).to_string())];
         let EventPage { events, .. } = self.transport.get_json("/events", &query)?;
         let entries = (from..from.saturating_add(limit)).zip(events).map(|(seq, json)| {
-            let text = json.get().as_bytes();
-            let entry = Entry::from_json(text).or_else(|violation| {
-                Entry::require_decodable(text)
-                    .map_err(Error::unknown)
-                    .and(Err(Fault::at(seq, violation).into()))
-            })?;
+            let entry = read_entry(json.get().as_bytes(), seq)?;
             entry.require_known_rules().map_err(Error::unknown)?;
             Ok((entry, json.get().to_owned()))
         });

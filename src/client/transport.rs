@@ -1,6 +1,7 @@
 //! HTTP itself: requests, retries, and the sorting of failures.
 
 use std::fmt;
+use std::net::IpAddr;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -127,8 +128,13 @@ pub(crate) fn agent_for(base: &str) -> Result<(String, ConfigBuilder<AgentScope>
     Ok((base.to_owned(), config))
 }
 
+/// Whether the address names this machine, with any scheme and port.
 pub(crate) fn is_local(url: &str) -> bool {
-    ["http://127.0.0.1:", "http://[::1]:", "http://localhost:"].iter().any(|start| url.starts_with(start))
+    let is_loopback = |host: &str| {
+        host.eq_ignore_ascii_case("localhost")
+            || host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    };
+    url.parse().is_ok_and(|uri: Uri| uri.host().is_some_and(is_loopback))
 }
 
 fn accepted(answer: Result<Response<Body>, ureq::Error>) -> Result<Response<Body>, Error> {
@@ -164,4 +170,25 @@ fn read_up_to(limit: u64, response: Response<Body>) -> Result<Vec<u8>, Error> {
         }
         error => Error::unavailable(error),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_is_local_by_its_host_alone() {
+        for (url, expected) in [
+            ("http://127.0.0.1:7070", true),
+            ("http://127.0.0.2:7070/sessions/0", true),
+            ("http://[::1]:7070", true),
+            ("http://localhost", true),
+            ("https://LocalHost:8443", true),
+            ("https://dice.example", false),
+            ("http://localhost.example:7070", false),
+            ("http://localhost:7070@dice.example", false),
+        ] {
+            assert_eq!(is_local(url), expected, "{url}");
+        }
+    }
 }

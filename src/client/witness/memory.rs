@@ -8,6 +8,7 @@ use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 
+use crate::files::sync_folder;
 use crate::proof::encoding::hex::Digest;
 
 /// Far more than the memory of a full session.
@@ -36,7 +37,7 @@ impl MemoryFiles {
             TryLockError::WouldBlock => io::Error::other("another witness of this session is using it"),
             TryLockError::Error(error) => error,
         })?;
-        path.parent().map(super::sync_folder).transpose()?;
+        path.parent().map(sync_folder).transpose()?;
 
         let contents = [read(&files[0])?, read(&files[1])?];
         let latest = contents.iter().filter_map(|bytes| parse(bytes)).max();

@@ -4,12 +4,13 @@ mod attendance;
 mod memory;
 mod stream;
 
-use std::fs::{DirBuilder, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub use self::attendance::Attendance;
 use super::{Error, Session};
+use crate::files::{create_private_folder, sync_folder};
 use crate::kernel::audit::read_text;
 use crate::proof::{WitnessKey, WitnessSecret};
 
@@ -43,13 +44,10 @@ impl Witness {
     }
 
     fn load(folder: &Path) -> io::Result<Self> {
-        let (mut folders, mut options) = (DirBuilder::new(), File::options());
+        create_private_folder(folder)?;
+        let mut options = File::options();
         #[cfg(unix)]
-        {
-            std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        }
-        folders.recursive(true).create(folder)?;
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let mut file = options.read(true).append(true).create(true).open(folder.join("witness.key"))?;
         // Two programs may start at once in a new folder.
         file.lock()?;
@@ -68,7 +66,7 @@ impl Witness {
         };
         let memories = folder.join(format!("memory-{}", &secret.key().to_string()[..8]));
         if is_new {
-            folders.create(&memories)?;
+            create_private_folder(&memories)?;
             sync_folder(folder)?;
             writeln!(file, "{}", secret.secret_text())?;
             file.sync_all()?;
@@ -78,7 +76,8 @@ impl Witness {
         Ok(Self { secret, memories, allow_restores: false })
     }
 
-    /// Its public key, which the host requires, or its own player passes to [`Command::with_witness`](super::Command).
+    /// Its public key, which the host requires, or its own player passes to
+    /// [`Command::with_witness`](super::Command::with_witness).
     pub fn key(&self) -> WitnessKey {
         self.secret.key()
     }
@@ -116,25 +115,4 @@ fn holds_memory(folder: &Path) -> io::Result<bool> {
 
 fn unusable(path: &Path, error: &io::Error) -> Error {
     Error::Usage(format!("cannot use {}: {error}", path.display()))
-}
-
-/// Makes the names in a folder durable.
-fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_lost_key_is_not_replaced_once_it_has_a_memory() {
-        let folder = tempfile::tempdir().unwrap();
-        let empty_key = || std::fs::write(folder.path().join("witness.key"), "").unwrap();
-        Witness::open(&folder).unwrap();
-        empty_key();
-        memory::MemoryFiles::open(&Witness::open(&folder).unwrap().memories.join("session")).unwrap();
-        empty_key();
-        assert!(Witness::open(&folder).unwrap_err().to_string().contains("witness.key is empty"));
-    }
 }

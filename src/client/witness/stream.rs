@@ -1,16 +1,13 @@
 //! A witness's stream of named messages.
 
-use std::io::{BufReader, ErrorKind};
 use std::time::{Duration, Instant};
-
-use ureq::BodyReader;
 
 use crate::api::Challenged;
 use crate::careful::parse_reply;
 use crate::client::Error;
+use crate::client::lines::Lines;
 use crate::client::transport::Transport;
 use crate::kernel::News;
-use crate::kernel::audit::read_line;
 
 /// A connection that died silently is only found out when its time is up.
 const LONGEST: Duration = Duration::from_secs(90);
@@ -18,7 +15,7 @@ const LONGEST: Duration = Duration::from_secs(90);
 const RENEW_AFTER: Duration = Duration::from_secs(55);
 
 pub struct Stream {
-    lines: BufReader<BodyReader<'static>>,
+    lines: Lines,
     opened_at: Instant,
 }
 
@@ -33,8 +30,7 @@ impl Stream {
     /// Gives the stream and its challenge.
     pub fn open(transport: &Transport) -> Result<(Self, Challenged), Error> {
         let opened_at = Instant::now();
-        let body = transport.stream("/witnesses", "text/event-stream", LONGEST)?;
-        let mut stream = Self { lines: BufReader::new(body.into_reader()), opened_at };
+        let mut stream = Self { lines: Lines::open(transport, "/witnesses", LONGEST)?, opened_at };
         loop {
             if let Message::Challenge(challenged) = stream.next()? {
                 return Ok((stream, challenged));
@@ -49,15 +45,7 @@ impl Stream {
     /// The server writes each message's data as one line.
     pub fn next(&mut self) -> Result<Message, Error> {
         let (mut name, mut message) = (Vec::new(), Message::Other);
-        loop {
-            let mut line = Vec::new();
-            match read_line(&mut self.lines, &mut line) {
-                Err(error) if error.kind() == ErrorKind::FileTooLarge => {
-                    return Err(Error::Unexpected(format!("the witness's stream cannot be read: {error}")));
-                }
-                Ok(()) if line.ends_with(b"\n") => {}
-                _ => return Err(Error::unavailable("the witness's stream has ended")),
-            }
+        while let Some(line) = self.lines.next_line()? {
             if let Some(named) = line.strip_prefix(b"event:") {
                 name = named.trim_ascii().to_vec();
             } else if let Some(data) = line.strip_prefix(b"data:") {
@@ -70,5 +58,6 @@ impl Stream {
                 return Ok(message);
             }
         }
+        Err(Error::unavailable("the witness's stream has ended"))
     }
 }

@@ -7,6 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use tempfile::NamedTempFile;
 
+use super::{create_private_folder, sync_folder};
+
 /// Writes one line to a new file that only its owner can read. The file is whole and on disk, or absent.
 pub fn write_secret(path: &Path, line: &str) -> io::Result<()> {
     write_whole(path, &format!("{line}\n"), |draft| Ok(draft.persist_noclobber(path)?))
@@ -28,14 +30,6 @@ pub fn replace(path: &Path, text: &str) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Makes a folder, if need be, that only its owner can enter. Even a session's id is a secret.
-pub fn create_private_folder(folder: &Path) -> io::Result<()> {
-    let mut builder = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
-}
-
 fn write_whole(
     path: &Path,
     text: &str,
@@ -47,5 +41,5 @@ fn write_whole(
     draft.write_all(text.as_bytes())?;
     draft.as_file().sync_all()?;
     name(draft)?;
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    sync_folder(folder)
 }
