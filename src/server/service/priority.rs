@@ -6,7 +6,7 @@
 use std::thread;
 use std::time::Duration;
 
-use crate::threads::lower_this_thread;
+use crate::threads::{delegated_time, lower_this_thread};
 
 /// An unoptimised build takes about this many times as long for everything.
 const SLOWDOWN: u32 = if cfg!(debug_assertions) { 20 } else { 1 };
@@ -34,8 +34,9 @@ impl Pace {
 /// Runs `work`, in the background if it `is_costly`, and gives the processor time that it took.
 pub fn measure<T: Send>(is_costly: bool, work: impl FnOnce() -> T + Send) -> (T, Duration) {
     let measured = || {
-        let before = processor_time();
-        (work(), processor_time().saturating_sub(before))
+        let spent = || processor_time() + delegated_time();
+        let before = spent();
+        (work(), spent().saturating_sub(before))
     };
     if is_costly { in_background(measured) } else { measured() }
 }

@@ -3,17 +3,17 @@
 //! A budget counts steps, and one step can be a built-in function that takes seconds. No thread can be killed, so the
 //! caller waits on another one, and walks away from a call that makes no headway.
 
-use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Weak};
 use std::thread::{self, ThreadId};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::{Budget, Stop};
 use crate::proof::encoding::hex::Digest;
+use crate::threads::{is_lowered, lower_this_thread, note_delegated};
 
 /// The watchdog's time, in short waits, so that a pause of the whole machine counts as only one of them.
 const WAIT: Duration = Duration::from_millis(100);
@@ -26,7 +26,7 @@ const MAX_STUCK_WITH_URGENT: usize = 16;
 /// Each thread holds a runtime, so all but a few end when they have had no call for this long.
 const IDLE_TIME: Duration = Duration::from_secs(3);
 const LEAST_IDLE: usize = 2;
-/// A few milliseconds' work. From there on a call runs behind everything else.
+/// A few milliseconds' work. From there on a call runs behind everything else, and counts as its caller's cost.
 const QUICK_STEPS: u32 = 200_000;
 /// The engine checks its own depth, and this leaves room for what it calls.
 const STACK_BYTES: usize = Budget::AMPLE.stack_bytes + (2 << 20);
@@ -34,13 +34,14 @@ const STACK_BYTES: usize = Budget::AMPLE.stack_bytes + (2 << 20);
 /// It is given a function that frees its thread for the next job.
 type Job = Box<dyn FnOnce(&dyn Fn()) + Send>;
 
-static IDLE: Mutex<Vec<(ThreadId, SyncSender<Job>)>> = Mutex::new(Vec::new());
+static IDLE: Mutex<Vec<Idle>> = Mutex::new(Vec::new());
 /// The calls that were given up, with their files. A call's progress is dropped when it ends.
 static STUCK: Mutex<Vec<(Digest, Weak<Progress>)>> = Mutex::new(Vec::new());
 
-thread_local! {
-    /// No thread may raise its priority again, so a lowered one ends after its call.
-    static IS_LOWERED: Cell<bool> = Cell::new(was_born_lowered());
+struct Idle {
+    id: ThreadId,
+    is_lowered: bool,
+    jobs: SyncSender<Job>,
 }
 
 /// What a call and its watchdog know of each other.
@@ -53,10 +54,14 @@ pub struct Progress {
 impl Progress {
     /// Counts steps, on the call's own thread.
     pub fn add(&self, steps: u32) {
-        let total = self.steps.fetch_add(steps, Ordering::Relaxed).saturating_add(steps);
-        if total > QUICK_STEPS && !IS_LOWERED.replace(true) {
-            crate::threads::lower_this_thread();
+        self.steps.fetch_add(steps, Ordering::Relaxed);
+        if self.is_long() {
+            lower_this_thread();
         }
+    }
+
+    fn is_long(&self) -> bool {
+        self.steps.load(Ordering::Relaxed) > QUICK_STEPS
     }
 
     pub fn is_given_up(&self) -> bool {
@@ -87,9 +92,17 @@ pub fn run_urgently<T: Send + 'static>(
         free_thread();
         reply.send(answer).ok();
     });
-    let idle = IDLE.lock().pop().map(|(_, sender)| sender);
-    idle.or_else(start_thread).ok_or(Stop::Busy)?.send(job).map_err(|_| Stop::Busy)?;
+    let started = Instant::now();
+    take_idle_thread().or_else(start_thread).ok_or(Stop::Busy)?.send(job).map_err(|_| Stop::Busy)?;
+    let answer = watch(file, &progress, &answer);
+    if progress.is_long() {
+        note_delegated(started.elapsed());
+    }
+    answer
+}
 
+/// Waits for a call's answer, for as long as it makes headway.
+fn watch<T>(file: Digest, progress: &Arc<Progress>, answer: &Receiver<Result<T, Stop>>) -> Result<T, Stop> {
     let mut steps_before = 0;
     loop {
         for _ in 0..WAITS {
@@ -102,7 +115,7 @@ pub fn run_urgently<T: Send + 'static>(
         let steps = progress.steps.load(Ordering::Relaxed);
         if steps - std::mem::replace(&mut steps_before, steps) < HEADWAY_STEPS {
             progress.is_given_up.store(true, Ordering::Relaxed);
-            STUCK.lock().push((file, Arc::downgrade(&progress)));
+            STUCK.lock().push((file, Arc::downgrade(progress)));
             return Err(Stop::Stuck);
         }
     }
@@ -114,38 +127,37 @@ fn is_barred(file: Digest, most_stuck: usize) -> bool {
     stuck.len() >= most_stuck && stuck.iter().any(|(of, _)| *of == file)
 }
 
+/// No thread may raise its priority again, so a lowered one serves only callers that are lowered too.
+fn take_idle_thread() -> Option<SyncSender<Job>> {
+    let mut idle = IDLE.lock();
+    let place = idle.iter().rposition(|thread| thread.is_lowered == is_lowered())?;
+    Some(idle.remove(place).jobs)
+}
+
 fn start_thread() -> Option<SyncSender<Job>> {
     let (sender, jobs) = mpsc::sync_channel::<Job>(1);
     let own = sender.clone();
     let work = move || {
-        let (id, is_wanted) = (thread::current().id(), Cell::new(true));
-        while is_wanted.get() {
-            let Ok(job) = jobs.recv_timeout(IDLE_TIME) else {
-                // If it is no longer on the list, a job is on its way.
-                let mut idle = IDLE.lock();
-                let place =
-                    idle.iter().position(|(other, _)| *other == id).filter(|_| idle.len() > LEAST_IDLE);
-                is_wanted.set(place.map(|place| idle.remove(place)).is_none());
-                continue;
-            };
-            job(&|| {
-                is_wanted.set(!IS_LOWERED.get());
-                IDLE.lock().extend(is_wanted.get().then(|| (id, own.clone())));
-            });
+        let id = thread::current().id();
+        loop {
+            match jobs.recv_timeout(IDLE_TIME) {
+                Ok(job) => {
+                    job(&|| IDLE.lock().push(Idle { id, is_lowered: is_lowered(), jobs: own.clone() }))
+                }
+                Err(_) if retire(id) => return,
+                Err(_) => {}
+            }
         }
     };
     thread::Builder::new().name("game".into()).stack_size(STACK_BYTES).spawn(work).ok().map(|_| sender)
 }
 
-/// On Linux a thread starts with the priority of the one that made it.
-fn was_born_lowered() -> bool {
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::process::{getpid, getpriority_process};
-        getpriority_process(None) != getpriority_process(Some(getpid()))
-    }
-    #[cfg(not(target_os = "linux"))]
-    false
+/// Takes an idle thread off the list, unless it is one of the few that are kept. If it is not there, a job is on its way.
+fn retire(id: ThreadId) -> bool {
+    let mut idle = IDLE.lock();
+    let has_spare = idle.iter().filter(|thread| !thread.is_lowered).count() > LEAST_IDLE;
+    let place = idle.iter().position(|thread| thread.id == id && (thread.is_lowered || has_spare));
+    place.map(|place| idle.remove(place)).is_some()
 }
 
 #[cfg(test)]
@@ -188,5 +200,33 @@ mod tests {
         };
         assert_eq!(after(QUICK_STEPS + 1), Ok((niceness() + 10).min(19)));
         assert_eq!(after(QUICK_STEPS), Ok(niceness()));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_lowered_caller_gets_a_lowered_thread_from_the_first_step() {
+        let niceness = || rustix::process::nice(0).unwrap();
+        let ask = move || run(Digest::of(""), move |_| Ok(niceness()));
+        assert_eq!(ask(), Ok(niceness()));
+        let lowered = thread::spawn(move || {
+            lower_this_thread();
+            [ask(), ask()]
+        });
+        let expected = (niceness() + 10).min(19);
+        assert_eq!(lowered.join().unwrap(), [Ok(expected), Ok(expected)]);
+        assert_eq!(ask(), Ok(niceness()));
+    }
+
+    #[test]
+    fn only_a_long_call_counts_as_its_callers_cost() {
+        let cost_after = |steps| {
+            let call = move |progress: Arc<Progress>| {
+                progress.add(steps);
+                Ok(())
+            };
+            run(Digest::of(""), call).map(|()| crate::threads::delegated_time())
+        };
+        assert_eq!(cost_after(QUICK_STEPS), Ok(Duration::ZERO));
+        assert!(cost_after(QUICK_STEPS + 1).unwrap() > Duration::ZERO);
     }
 }
