@@ -78,7 +78,8 @@ pub struct Grants {
 }
 
 impl Loaded {
-    /// Settles any pledge that is due, runs the clock, then decides the first jobs, at least one. The caller stores what that wrote.
+    /// Settles any pledge that is due, runs the clock, then decides the first jobs, at least one. The caller stores
+    /// what that wrote.
     pub fn run_batch(
         &mut self,
         jobs: &[Job],
@@ -194,7 +195,7 @@ impl Loaded {
     /// The token is checked later, before anything is made of the answer.
     fn key_to_look_up(&self, job: &Job) -> Option<Fingerprint> {
         let Job::Command { token, submission } = job else { return None };
-        let key = submission.key.as_ref().filter(|_| self.cache.has_stored_keys())?;
+        let key = key_in_force(submission).filter(|_| self.cache.has_stored_keys())?;
         Some(key.fingerprint(Bearer::player_named_by(token.as_deref()?)?))
     }
 
@@ -212,8 +213,7 @@ impl Loaded {
                 if let Some(seq) = self.first_use(actor, submission, stored_keys)? {
                     return Ok(Verdict::Repeated(seq, self.grants(actor, seq, submission)));
                 }
-                let key = submission.key.as_ref().filter(|_| !submission.is_dry_run());
-                if key.is_some_and(|key| self.author.pledged(actor, key).is_some()) {
+                if key_in_force(submission).is_some_and(|key| self.author.pledged(actor, key).is_some()) {
                     return Ok(Verdict::Waits(Wait::Retry));
                 }
                 // The host of a session that is over its quota can still close it.
@@ -243,7 +243,7 @@ impl Loaded {
         submission: &Submission,
         stored_keys: &Result<Keys, StoreError>,
     ) -> Result<Option<u64>, Problem> {
-        let Some(key) = submission.key.as_ref().filter(|_| !submission.is_dry_run()) else { return Ok(None) };
+        let Some(key) = key_in_force(submission) else { return Ok(None) };
         let (key, stored_keys) = (key.fingerprint(actor), stored_keys.as_ref().map_err(Clone::clone)?);
         Ok(self.cache.recent_key(&key).or_else(|| stored_keys.get(&key).copied()))
     }
@@ -328,4 +328,9 @@ impl Loaded {
             _ => Issued::default(),
         }
     }
+}
+
+/// A dry run neither uses its idempotency key up nor counts as a retry.
+fn key_in_force(submission: &Submission) -> Option<&Key> {
+    submission.key.as_ref().filter(|_| !submission.is_dry_run())
 }

@@ -19,7 +19,6 @@ pub(super) use words::is_target_name;
 use std::ops::Range;
 
 use super::{Parser, ambiguous};
-use crate::dice::Error;
 use crate::dice::tree::{Expr, Faces, Modifiers, Set, Source};
 
 /// What the aids remember about the statement so far.
