@@ -12,8 +12,8 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::local::sync_folder;
 use super::volume::{self, Database, KeyChange, Keyed};
+use crate::files::sync_folder;
 use crate::server::store::StoreError;
 
 const CACHE_BYTES: u64 = 8 << 20;

@@ -6,7 +6,7 @@
 //! synced in the background.
 //!
 //! A file is a run of frames, followed by zeros or the remains of an earlier run. A frame is a checksum of the
-//! rest of it (4 bytes), the entry's length (8), the run's random number (8), and an [`JournalEntry`].
+//! rest of it (4 bytes), the entry's length (8), the run's random number (8), and a [`JournalEntry`].
 
 use std::collections::BTreeMap;
 use std::io;

@@ -2,7 +2,7 @@
 //!
 //! | File                                   | Holds                                                            |
 //! |----------------------------------------|------------------------------------------------------------------|
-//! | `journal-a`, `journal-b`               | the latest commits, each an [`JournalEntry`]                            |
+//! | `journal-a`, `journal-b`               | the latest commits, each a [`JournalEntry`]                      |
 //! | `archive/journal-a`, `…-b`             | their mirrors                                                    |
 //! | `sled/`                                | the keys below                                                   |
 //! | `archive/SESSION`                      | the second copy of a session's events                            |

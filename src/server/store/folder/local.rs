@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use super::database::Sled;
 use super::layout::{SCRATCH_FOLDER, SLED_FOLDER};
 use super::volume::{Database, File, FileId, Volume};
+use crate::files::{create_private_folder, sync_folder};
 use crate::server::store::StoreError;
 
 pub struct LocalVolume {
@@ -74,11 +75,9 @@ impl Volume for LocalVolume {
             TempDir::new()?
         };
         let inner = copy.path().join(SLED_FOLDER);
-        crate::files::create_private_folder(&inner).and_then(|()| copy_folder(&original, &inner)).map_err(
-            |error| {
-                StoreError::Unavailable(format!("cannot copy sled to {}: {error}", copy.path().display()))
-            },
-        )?;
+        create_private_folder(&inner).and_then(|()| copy_folder(&original, &inner)).map_err(|error| {
+            StoreError::Unavailable(format!("cannot copy sled to {}: {error}", copy.path().display()))
+        })?;
         Ok(Box::new(Sled::open(&inner)?.removing(copy)))
     }
 
@@ -139,11 +138,6 @@ impl File for fs::File {
             Err(TryLockError::Error(error)) => Err(error),
         }
     }
-}
-
-pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    // Windows cannot open a folder as a file, and its file systems journal names anyway.
-    if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
 fn file_id(metadata: Metadata) -> FileId {

@@ -45,10 +45,11 @@ use std::sync::atomic::Ordering;
 
 use self::engine::{Engine, Tuning};
 use self::layout::{ARCHIVE_FOLDER, MARK_FILE, SLED_FOLDER};
-use self::local::{LocalVolume, sync_folder};
+use self::local::LocalVolume;
 use self::volume::File;
 use self::workers::Workers;
 use super::{Access, Health, Listing, OpenError, SessionEntry, Store, StoreError, Write};
+use crate::files::{create_private_folder, sync_folder};
 use crate::kernel::SessionId;
 
 pub struct FolderStore {
@@ -78,7 +79,7 @@ impl FolderStore {
         let failed = |error| OpenError::Unavailable(format!("{}: {error}", folder.display()));
         let is_read_only = access == Access::Read;
         if !is_read_only {
-            crate::files::create_private_folder(folder).map_err(failed)?;
+            create_private_folder(folder).map_err(failed)?;
         }
         let volume = LocalVolume { folder: folder.canonicalize().map_err(failed)?, is_read_only };
         if !is_read_only {

@@ -25,6 +25,15 @@ pub struct Recovered {
     pub shortfall: Option<String>,
 }
 
+impl Recovered {
+    fn is_whole(&self) -> bool {
+        self.shortfall.is_none()
+    }
+}
+
+/// What one starting point gives. None if the folder does not have it.
+type Attempt = Result<Option<Recovered>, OpenError>;
+
 pub enum Source {
     New,
     Catalog { is_archive_whole: bool, are_both_halves_sound: bool },
@@ -82,37 +91,45 @@ impl Evidence<'_> {
         self.commits.keys().next_back().copied().unwrap_or(0).max(self.facts.progress.commit)
     }
 
-    /// Takes the catalog if it leads to the last commit, and otherwise whichever of it and sled leads further.
+    /// Takes the first starting point that leads to the last commit: the catalog, then sled.
     pub fn recover(&self, damage: &mut Damage) -> Result<Recovered, OpenError> {
         let from_catalog = match self.recover_from_catalog() {
-            Ok(Some(recovered)) if recovered.shortfall.is_none() => return Ok(recovered),
-            Err(error @ (OpenError::WrongKey { .. } | OpenError::NewerFormat { .. })) => return Err(error),
-            other => other,
+            Ok(Some(recovered)) if recovered.is_whole() => return Ok(recovered),
+            Err(error) if is_final(&error) => return Err(error),
+            attempt => attempt,
         };
-        let is_whole = |found: &Result<Option<Recovered>, _>| matches!(found, Ok(Some(found)) if found.shortfall.is_none());
-        // Reading one copy of sled may go wrong where reading the next does not.
-        let from_sled =
-            Some(self.recover_from_sled()).filter(is_whole).unwrap_or_else(|| self.recover_from_sled());
-        let has_mark = !matches!(self.mark, FoundMark::Missing);
-        match (from_catalog, from_sled) {
-            (_, Err(error @ (OpenError::WrongKey { .. } | OpenError::NewerFormat { .. }))) => Err(error),
-            (_, Ok(Some(sled))) if sled.shortfall.is_none() => {
-                if !matches!(sled.source, Source::Sled { format: 1, .. }) {
+        let from_sled = match self.recover_from_sled() {
+            Ok(Some(recovered)) if recovered.is_whole() => Ok(Some(recovered)),
+            failed => {
+                // Reading one copy of sled may go wrong where reading the next does not. Only one is kept at a time.
+                drop(failed);
+                self.recover_from_sled()
+            }
+        };
+        match from_sled {
+            Ok(Some(recovered)) if recovered.is_whole() => {
+                // Format 1 has no catalog.
+                if !matches!(recovered.source, Source::Sled { format: 1, .. }) {
                     damage.report(format!("the file {CATALOG_FILE} is missing, damaged or out of date"));
                 }
-                Ok(sled)
+                Ok(recovered)
             }
+            Err(error) if is_final(&error) => Err(error),
+            from_sled => self.salvage(from_catalog, from_sled),
+        }
+    }
+
+    /// Neither starting point leads to the last commit. Takes the one that leads further, if there is any.
+    fn salvage(&self, from_catalog: Attempt, from_sled: Attempt) -> Result<Recovered, OpenError> {
+        match (from_catalog, from_sled) {
             // What cannot be read now may hold all that is missing.
             (Err(error @ OpenError::Unavailable(_)), _)
             | (Ok(None), Err(error @ OpenError::Unavailable(_))) => Err(error),
-            (Ok(Some(catalog)), Ok(Some(sled))) if sled.logs.latest.commit > catalog.logs.latest.commit => {
-                Ok(sled)
+            (Ok(Some(catalog)), Ok(Some(sled))) => {
+                Ok(if sled.logs.latest.commit > catalog.logs.latest.commit { sled } else { catalog })
             }
-            (Ok(Some(recovered)), _) | (_, Ok(Some(recovered))) => Ok(recovered),
-            // The mark is written first, so a first start that was cut short has left it at 0, or nothing at all.
-            (Ok(None), from_sled) if self.last_commit() == 0 && (has_mark || from_sled.is_ok()) => {
-                Ok(self.new_store())
-            }
+            (Ok(Some(only)), _) | (_, Ok(Some(only))) => Ok(only),
+            (Ok(None), from_sled) if self.is_unused(from_sled.is_err()) => Ok(self.new_store()),
             (_, from_sled) => {
                 let sled = from_sled.err().map_or("it is missing or empty".into(), |error| error.reason());
                 Err(OpenError::Damaged(format!(
@@ -120,6 +137,13 @@ impl Evidence<'_> {
                 )))
             }
         }
+    }
+
+    /// Whether a folder with no catalog has never taken a commit. The mark is written first, so a first start that
+    /// was cut short has left it at 0, or nothing at all.
+    fn is_unused(&self, is_sled_damaged: bool) -> bool {
+        let has_mark = !matches!(self.mark, FoundMark::Missing);
+        self.last_commit() == 0 && (has_mark || !is_sled_damaged)
     }
 
     fn new_store(&self) -> Recovered {
@@ -133,7 +157,7 @@ impl Evidence<'_> {
         Recovered { logs: Logs::new(catalog, Vec::new()), source: Source::New, shortfall: None }
     }
 
-    fn recover_from_catalog(&self) -> Result<Option<Recovered>, OpenError> {
+    fn recover_from_catalog(&self) -> Attempt {
         let unreadable = |error| OpenError::Unavailable(format!("{CATALOG_FILE} cannot be read: {error}"));
         let Some(bytes) = self.volume.read(CATALOG_FILE).map_err(unreadable)? else { return Ok(None) };
         let halves = layout::unseal_halves(&bytes);
@@ -148,7 +172,7 @@ impl Evidence<'_> {
         self.replay(catalog, source).map(Some)
     }
 
-    fn recover_from_sled(&self) -> Result<Option<Recovered>, OpenError> {
+    fn recover_from_sled(&self) -> Attempt {
         if self.volume.id(SLED_FILE)?.is_none() {
             return Ok(None);
         }
@@ -204,6 +228,11 @@ impl Evidence<'_> {
             damage.report(format!("{file} lacks commit {commit}"));
         }
     }
+}
+
+/// Whether the store belongs to another key or a newer release, so that no other starting point could help.
+fn is_final(error: &OpenError) -> bool {
+    matches!(error, OpenError::WrongKey { .. } | OpenError::NewerFormat { .. })
 }
 
 pub fn check_format(found: u32) -> Result<(), OpenError> {
