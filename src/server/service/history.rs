@@ -94,9 +94,9 @@ pub struct History {
 }
 
 /// Dropping it stops the read that it was made for.
-pub struct Waiting(Arc<AtomicBool>);
+pub struct StopOnDrop(Arc<AtomicBool>);
 
-impl Drop for Waiting {
+impl Drop for StopOnDrop {
     fn drop(&mut self) {
         self.0.store(true, Ordering::Relaxed);
     }
@@ -128,8 +128,8 @@ impl History {
         Log { store: &*self.store, id: self.id }
     }
 
-    pub(super) fn stop_when_dropped(&mut self) -> Waiting {
-        Waiting(Arc::clone(self.abandoned.insert(Arc::default())))
+    pub(super) fn stop_when_dropped(&mut self) -> StopOnDrop {
+        StopOnDrop(Arc::clone(self.abandoned.insert(Arc::default())))
     }
 
     /// Every event in the range. After the caller has hung up, each is an error.

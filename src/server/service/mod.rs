@@ -6,9 +6,11 @@
 //!
 //! | Path | Files |
 //! |---|---|
+//! | Opening, finding and joining a session | `creation`, `listing`, `seats` |
 //! | A command | `requests`, `registry`, `task`, `batch`, `loaded`, `committer` |
 //! | A command that has witnesses | The same, and `witnesses` between its pledge and its event |
-//! | A read | `reads`, `copy`, `readers`, then `history`, `views`, `rewind`, `sharing`, `export` or `feed` |
+//! | A read | `reads`, `copy`, `readers`, then `history`, `views`, `rewind`, `sharing` or `export` |
+//! | A live stream | `audience`, then `feed`, `watching` or `presence`, then `streams` |
 
 mod audience;
 mod batch;
@@ -16,12 +18,13 @@ mod cache;
 mod clock;
 mod committer;
 mod copy;
-mod entry;
+mod creation;
 mod export;
 mod feed;
 mod history;
 mod kept;
 mod key_filter;
+mod listing;
 mod loaded;
 mod metrics;
 mod presence;
@@ -33,25 +36,28 @@ mod registry;
 mod requests;
 mod rewind;
 mod rollback;
+mod seats;
 mod sharing;
+mod streams;
 mod task;
 mod views;
+mod watching;
 mod witnesses;
 
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use tokio::runtime::Handle;
 use tokio::sync::watch;
 
 pub use self::audience::{Chunk, message};
 pub use self::copy::GameCopy;
-pub use self::feed::Shortcut;
 pub use self::history::{History, Stored};
 pub use self::metrics::Metrics;
 pub use self::rollback::RESTORED;
 pub use self::sharing::Showing;
 pub use self::views::Encoded;
+pub use self::watching::Shortcut;
 use crate::api::Problem;
 use crate::kernel::SessionId;
 use crate::proof::SigningKey;
@@ -163,7 +169,7 @@ impl Service {
 
 /// Unix milliseconds, by the system's clock.
 pub fn now() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as u64)
+    clock::Moment::now().unix_ms()
 }
 
 fn shutting_down() -> Problem {

@@ -8,19 +8,15 @@ use tokio::sync::Semaphore;
 use tokio::task::AbortHandle;
 
 use super::copy::{GameCopy, SessionCopy, Version};
-use super::history::{History, Log};
+use super::history::History;
 use super::loaded::Loaded;
 use super::readers::{Account, TURNS_PER_SESSION, Turn};
 use super::rewind::Stops;
 use super::views::Views;
 use super::{Caller, Service, quota};
-use crate::api::{ListedSession, Me, Page, Problem, SessionPage, SessionsQuery};
-use crate::kernel::game::{Actor, HOST, Viewer};
-use crate::kernel::{AnyGame, Command, EventTokens, Listed, Opening, SessionCommand, SessionId};
-use crate::server::store::Listing;
-
-/// No event follows this one.
-const CLOSED: Command = Command::Session(SessionCommand::CloseSession {});
+use crate::api::Problem;
+use crate::kernel::game::{Actor, Viewer};
+use crate::kernel::{AnyGame, EventTokens, Listed};
 
 /// What one session's readers share.
 pub struct Reads {
@@ -100,58 +96,6 @@ impl Service {
         self.read(caller, Subject::Game(G::any()), |copy, _| read(copy.into_game())).await
     }
 
-    /// The caller's number, if they have a seat.
-    pub async fn member(&self, caller: &Caller) -> Result<Actor, Problem> {
-        let token = caller.token.clone();
-        self.run_in_task(caller.session, move |loaded| loaded.admit_member(token.as_deref())).await
-    }
-
-    pub async fn me(&self, caller: &Caller) -> Result<Me, Problem> {
-        let token = caller.token.clone();
-        let describe = move |loaded: &mut Loaded| {
-            let player = loaded.admit_member(token.as_deref())?;
-            let next = loaded.session().next_draw(player).ok_or_else(Problem::internal)?;
-            Ok(Me {
-                player,
-                name: loaded.session().roster.member(player)?.name.clone(),
-                nonce: next.nonce,
-                anchor: next.chain.anchor,
-                commitments: loaded.author.commitments(player),
-                required: Some(loaded.session().required().to_vec()),
-                invite: (player == HOST).then(|| loaded.author.secrets().invite()),
-                read_token: loaded.read_token(),
-            })
-        };
-        self.run_in_task(caller.session, describe).await
-    }
-
-    pub async fn public_sessions(&self, query: SessionsQuery) -> Result<SessionPage, Problem> {
-        self.check_quota(&self.0.listing)?;
-        let store = Arc::clone(&self.0.store);
-        let list = move || {
-            let limit = Page::length(query.limit);
-            let entries =
-                store.sessions(query.from.unwrap_or(SessionId([0; 16])), limit + 1, Listing::Public)?;
-            let mut sessions = Vec::new();
-            for entry in entries.iter().take(limit) {
-                let log = Log { store: &*store, id: entry.session };
-                let Some((first, _)) = log.first()? else { continue };
-                let last = log.events(entry.size.saturating_sub(1)..entry.size).next().transpose()?;
-                let (Opening { name, host, .. }, opened_at) = (first.opening, first.opened_at);
-                sessions.push(ListedSession {
-                    session: entry.session,
-                    name,
-                    host,
-                    opened_at,
-                    size: entry.size,
-                    closed: last.is_some_and(|(event, _)| event.command == CLOSED),
-                });
-            }
-            Ok(SessionPage { sessions, next: entries.get(limit).map(|entry| entry.session) })
-        };
-        self.run_charged(Arc::clone(&self.0.listing), list).await
-    }
-
     /// `read` also gets [`Admitted::shared`].
     pub(super) async fn read<T: Send + 'static>(
         &self,
@@ -162,7 +106,7 @@ impl Service {
         let (service, caller) = (self.clone(), caller.clone());
         self.detach(async move {
             let Admitted { mut copy, turn, shared, .. } = service.admit(&caller, subject).await?;
-            let _waiting = copy.history.stop_when_dropped();
+            let _stop = copy.history.stop_when_dropped();
             service.0.readers.run(turn, move || read(copy, shared)).await?
         })
         .await

@@ -96,7 +96,7 @@ impl Service {
                 return Ok(Encoded::Large(Download(Arc::clone(kept))));
             }
             *slot = None;
-            let (_waiting, version, keeper) =
+            let (_stop, version, keeper) =
                 (copy.history.stop_when_dropped(), copy.version(), Arc::clone(&service.0.keeper));
             let encode = move || {
                 let mut bytes = Vec::new();

@@ -17,9 +17,9 @@ use crate::kernel::game::{Actor, Viewer};
 use crate::kernel::{Answer, Challenge, Cursor, Hello, SessionId};
 use crate::proof::WitnessKey;
 use crate::server::service::audience::{Chunk, message};
-use crate::server::service::feed::merge;
 use crate::server::service::loaded::Loaded;
 use crate::server::service::metrics::Counted;
+use crate::server::service::streams::merge;
 use crate::server::service::task::Message;
 use crate::server::service::{Caller, Service};
 
