@@ -30,14 +30,6 @@ impl Duty {
         }
     }
 
-    /// How to print its token. A stranger may read this, so it does not tell where this server keeps its key.
-    fn command(self) -> String {
-        format!(
-            "`astragal token {} --data DIR`, with the server's data folder (under systemd, /var/lib/astragal, as root)",
-            self.name()
-        )
-    }
-
     pub fn token(self, key: &SigningKey) -> String {
         let secret = key.derive("astragal/operator/v1", &[self.name().as_bytes()]);
         format!("{}_{}", self.name(), const_hex::encode(&secret[..20]))
@@ -50,23 +42,22 @@ impl SiteState {
         if bearer_token(request).is_some_and(is_right) {
             return Ok(());
         }
-        Err(Problem::unauthorized(match (duty, why_not_local(request, &self.settings)) {
-            (Duty::Admin, _) => {
-                "only `astragal admin` and `astragal backup`, with this server's key file, may do this"
-                    .to_owned()
+        let which = match duty {
+            Duty::Create if self.settings.open_creation => return Ok(()),
+            Duty::Create => "creation",
+            Duty::Metrics => "metrics",
+            Duty::Admin => {
+                return Err(Problem::unauthorized(
+                    "only `astragal admin` and `astragal backup`, with this server's key file, may do this",
+                ));
             }
-            (_, None) => return Ok(()),
-            (Duty::Create, _) if self.settings.open_creation => return Ok(()),
-            (Duty::Create, Some(reason)) => format!(
-                "this server needs its creation token, since {reason}; the operator gets it from {}",
-                duty.command()
-            ),
-            (Duty::Metrics, Some(reason)) => {
-                format!(
-                    "this server needs its metrics token, since {reason}; the operator gets it from {}",
-                    duty.command()
-                )
-            }
-        }))
+        };
+        let Some(reason) = why_not_local(request, &self.settings) else { return Ok(()) };
+        // A stranger may read this, so it does not tell where this server keeps its key.
+        Err(Problem::unauthorized(format!(
+            "this server needs its {which} token, since {reason}; the operator gets it from `astragal token {} \
+             --data DIR`, with the server's data folder (under systemd, /var/lib/astragal, as root)",
+            duty.name()
+        )))
     }
 }

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use actix_web::http::header::{CONTENT_DISPOSITION, VARY};
-use actix_web::web::Bytes;
-use actix_web::{Either, HttpRequest, HttpResponse};
-use futures_util::TryStreamExt;
+use actix_web::{Either, HttpRequest};
 use futures_util::stream::BoxStream;
 
+use super::accept::{varying, wants_stream};
 use crate::api::{
     CheckpointFound, Consistency, ConsistencyQuery, EventPage, Markup, Page, Problem, ReceiptFormat,
     ReceiptQuery, ShownCheckpoint,
@@ -17,7 +15,7 @@ use crate::kernel::audit::{NewReceipt, Receipt};
 use crate::server::http::body::Body;
 use crate::server::http::caller::{Query, Seq, Site, header};
 use crate::server::http::operation::{Access, Operation};
-use crate::server::http::reply::{EVENT_STREAM, Json, Reply, TEXT, embed, event_stream, text};
+use crate::server::http::reply::{EVENT_STREAM, Json, Reply, TEXT, download, embed, event_stream, text};
 use crate::server::pages::event_path;
 use crate::server::service::{Caller, Chunk};
 
@@ -70,7 +68,7 @@ pub fn operations() -> Vec<Operation> {
 
 async fn events(site: Site, request: HttpRequest, caller: Caller, Query(page): Query<Page>) -> Reply {
     let from = page.from.unwrap_or(0);
-    let mut response = if header(&request, "accept")?.is_some_and(|accept| accept.contains(EVENT_STREAM)) {
+    let response = if wants_stream(&request)? {
         let from = resumed_at(&request)?.unwrap_or(from);
         let mut others = Vec::new();
         for name in BTreeSet::from_iter(page.also.iter().flat_map(|names| names.split_terminator(','))) {
@@ -86,8 +84,7 @@ async fn events(site: Site, request: HttpRequest, caller: Caller, Query(page): Q
         });
         read.await?.ok()?
     };
-    response.headers_mut().append(VARY, actix_web::http::header::HeaderValue::from_static("accept"));
-    Ok(response)
+    Ok(varying(response))
 }
 
 /// What one name in `also` adds to a feed. A browser has few connections, so all that a page follows shares one.
@@ -162,11 +159,5 @@ async fn consistency(site: Site, caller: Caller, Query(query): Query<Consistency
 async fn export(site: Site, request: HttpRequest, caller: Caller) -> Reply {
     let is_plain = header(&request, "accept")? == Some("text/plain");
     let lines = site.service.export(&caller).await?;
-    Ok(HttpResponse::Ok()
-        .content_type(if is_plain { TEXT } else { JSON_LINES })
-        .insert_header((
-            CONTENT_DISPOSITION,
-            format!("attachment; filename=\"astragal-{}.jsonl\"", caller.session),
-        ))
-        .streaming(lines.map_ok(Bytes::from)))
+    download(if is_plain { TEXT } else { JSON_LINES }, &format!("astragal-{}.jsonl", caller.session), lines)
 }

@@ -1,8 +1,10 @@
 //! Every route, one file for each subject.
 
+mod accept;
 mod admin;
 mod commands;
 mod dice;
+mod event_page;
 mod health;
 mod log;
 mod presence;
@@ -37,8 +39,8 @@ pub fn all() -> Vec<Operation> {
         health::operations(),
         admin::operations(),
         super::docs::operations(),
-        web::files(),
         web::operations(),
+        event_page::operations(),
     ]
     .into_iter()
     .flatten()
@@ -62,7 +64,7 @@ pub fn configure(config: &mut ServiceConfig) {
 
 /// The browser client and the checker alone, which need no service.
 pub fn configure_client_files(config: &mut ServiceConfig) {
-    for Operation { path, route, .. } in web::files() {
+    for Operation { path, route, .. } in web::operations() {
         config.route(path, route.guard(guard::Get()));
     }
 }

@@ -1,14 +1,14 @@
 //! What a witness needs: a stream down, and two requests up.
 
-use actix_web::http::header::{HeaderValue, VARY};
 use actix_web::{HttpRequest, HttpResponse};
 
+use super::accept::{varying, wants_stream};
 use crate::api::{AnswerQuery, Challenged, NewsQuery, Witnesses};
 use crate::kernel::{Answer, Cursor, Hello, News};
 use crate::server::http::body::Body;
-use crate::server::http::caller::{Query, Site, header};
+use crate::server::http::caller::{Query, Site};
 use crate::server::http::operation::{Access, Operation};
-use crate::server::http::reply::{EVENT_STREAM, Json, Reply, event_stream};
+use crate::server::http::reply::{Json, Reply, event_stream};
 use crate::server::service::Caller;
 
 pub fn operations() -> Vec<Operation> {
@@ -52,13 +52,12 @@ pub fn is_awaited_answer(site: &Site, request: &HttpRequest) -> bool {
 }
 
 async fn list(site: Site, request: HttpRequest, caller: Caller) -> Reply {
-    let mut response = if header(&request, "accept")?.is_some_and(|accept| accept.contains(EVENT_STREAM)) {
+    let response = if wants_stream(&request)? {
         event_stream(site.service.witness_stream(caller).await?)?
     } else {
         Json::of(&site.service.witnesses(&caller).await?).ok()?
     };
-    response.headers_mut().append(VARY, HeaderValue::from_static("accept"));
-    Ok(response)
+    Ok(varying(response))
 }
 
 async fn hello(site: Site, caller: Caller, Body(hello): Body<Hello>) -> Reply {
