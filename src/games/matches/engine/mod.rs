@@ -2,10 +2,11 @@
 //!
 //! | File | Does |
 //! |---|---|
-//! | `file` | Checks and compiles a file, and makes its calls |
+//! | `file`, `describe.js` | Checks and compiles a file, and makes its calls |
 //! | `sandbox`, `freeze.js` | The runtime that a call runs in |
 //! | `meter` | A call's budget, chance, lines and refusal |
 //! | `host.js` | Takes away what could differ between two runs, and calls the game's functions |
+//! | `errors` | Turns what a game threw into a message and a line |
 //! | `threads` | The threads that calls run on, and their watchdog |
 
 mod errors;
