@@ -12,6 +12,8 @@ services:
     volumes:
       - data:/data
     read_only: true
+    # `astragal check` and `backup` work on a temporary copy of part of the data folder.
+    tmpfs: [/tmp]
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     # The server drains for up to 30 seconds.
