@@ -116,3 +116,19 @@ fn holds_memory(folder: &Path) -> io::Result<bool> {
 fn unusable(path: &Path, error: &io::Error) -> Error {
     Error::Usage(format!("cannot use {}: {error}", path.display()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lost_key_is_not_replaced_once_it_has_a_memory() {
+        let folder = tempfile::tempdir().unwrap();
+        let empty_key = || std::fs::write(folder.path().join("witness.key"), "").unwrap();
+        Witness::open(&folder).unwrap();
+        empty_key();
+        memory::MemoryFiles::open(&Witness::open(&folder).unwrap().memories.join("session")).unwrap();
+        empty_key();
+        assert!(Witness::open(&folder).unwrap_err().to_string().contains("witness.key is empty"));
+    }
+}

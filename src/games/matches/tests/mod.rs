@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::engine::GameFile;
 use super::*;
 use crate::kernel::audit::{Audit, Auditor, Error, Report};
-use crate::kernel::game::HOST;
+use crate::kernel::game::{HOST, Secret};
 use crate::kernel::testing::{Play, opening};
 use crate::kernel::{self, Event, Outcomes, PublicKey, Submission, signed_message};
 use crate::test_vectors::signing_key;
