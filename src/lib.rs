@@ -16,6 +16,8 @@
 
 #[cfg(feature = "client")]
 mod files;
+#[cfg(feature = "client")]
+mod hosts;
 #[cfg(feature = "server")]
 mod threads;
 

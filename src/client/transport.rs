@@ -1,7 +1,6 @@
 //! HTTP itself: requests, retries, and the sorting of failures.
 
 use std::fmt;
-use std::net::IpAddr;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
@@ -12,6 +11,7 @@ use ureq::{Agent, Body, RequestBuilder};
 
 use super::{Error, Problem};
 use crate::careful::parse_reply;
+use crate::hosts::is_loopback_host;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A long `advance`, or the first load of a long session, can take this long.
@@ -130,11 +130,7 @@ pub(crate) fn agent_for(base: &str) -> Result<(String, ConfigBuilder<AgentScope>
 
 /// Whether the address names this machine, with any scheme and port.
 pub(crate) fn is_local(url: &str) -> bool {
-    let is_loopback = |host: &str| {
-        host.eq_ignore_ascii_case("localhost")
-            || host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
-    };
-    url.parse().is_ok_and(|uri: Uri| uri.host().is_some_and(is_loopback))
+    url.parse().is_ok_and(|uri: Uri| uri.host().is_some_and(is_loopback_host))
 }
 
 fn accepted(answer: Result<Response<Body>, ureq::Error>) -> Result<Response<Body>, Error> {

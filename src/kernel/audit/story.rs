@@ -26,7 +26,7 @@ pub(crate) fn player(actor: Actor, names: &Names) -> String {
     }
 }
 
-/// Whether a player's name would pass for the server's. Stored sessions may have such a player.
+/// Whether a player's name would pass for the server's.
 fn is_the_servers(name: &str) -> bool {
     name.bytes().filter(u8::is_ascii_alphanumeric).map(|sign| sign.to_ascii_lowercase()).eq(*b"theserver")
 }

@@ -1,13 +1,12 @@
 //! What counts as local. Only a local request may create a session or read the metrics without a token.
 
-use std::net::IpAddr;
-
 use actix_web::HttpRequest;
 use actix_web::http::Version;
 use actix_web::http::header::{HOST, HeaderName, ORIGIN};
 use actix_web::http::uri::Authority;
 
 use super::Settings;
+use crate::hosts::is_loopback_host;
 
 /// With any header that starts `X-Forwarded-`, these are what proxies and tunnels add.
 const PROXY_HEADERS: [&str; 6] =
@@ -38,9 +37,6 @@ pub fn why_not_local(request: &HttpRequest, settings: &Settings) -> Option<&'sta
     signs.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
 }
 
-/// Any other name can be pointed at this machine by whoever owns it.
 fn names_this_machine(host: &str) -> bool {
-    let Ok(authority) = host.parse::<Authority>() else { return false };
-    let name = authority.host().trim_matches(['[', ']']);
-    name.eq_ignore_ascii_case("localhost") || name.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    host.parse().is_ok_and(|authority: Authority| is_loopback_host(authority.host()))
 }

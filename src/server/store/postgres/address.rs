@@ -1,6 +1,5 @@
 //! The database's hosts, and how each one is reached.
 
-use std::net::IpAddr;
 use std::time::Duration;
 
 use rand::seq::SliceRandom;
@@ -14,6 +13,7 @@ use super::parameters::{Environment, Parameters};
 use super::passfile::Passfile;
 use super::pool::{PATIENCE, describe};
 use super::{tls, verifier};
+use crate::hosts::is_loopback_host;
 use crate::server::store::{OpenError, StoreError};
 
 const DEFAULT_PORT: u16 = 5432;
@@ -123,7 +123,7 @@ impl Host {
         }
         let route = match is_socket {
             true => tls::Route::Socket,
-            false if is_loopback(name) && (address.is_empty() || is_loopback(address)) => {
+            false if is_loopback_host(name) && (address.is_empty() || is_loopback_host(address)) => {
                 tls::Route::Loopback
             }
             false => tls::Route::Network,
@@ -158,10 +158,6 @@ impl Host {
             false => cause,
         }
     }
-}
-
-fn is_loopback(host: &str) -> bool {
-    host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
 #[cfg(test)]
