@@ -122,7 +122,7 @@ test("an upload asks before it replaces a spell, and its spells are in the host'
   await button(page, /^Load$/).click();
   await page.getByText("Choose a file first").waitFor();
   await upload(page, "more.csv", `id,name,lvl1\n2,Pow,${LEVEL}`);
-  await page.getByText("Only the class free can take the new spells").waitFor();
+  await page.getByText("Only the class “free” can take the new spells").waitFor();
   await button(page, /^Close$/).click();
   await button(page, "Fight monsters").click();
   await button(page, /^Pow/).and(page.locator(".slot")).waitFor();
@@ -177,6 +177,7 @@ test("a faulty spellbook is refused with its lines, unless its faulty spells may
   const faults = await page.getByRole("list", { name: "Faults" }).getByRole("listitem").allTextContents();
   assert.match(faults[0], /^Line 3, spell 2, lvl1: .+2,Dear,99:8:0:10:20:10:150$/);
   assert.match(faults[1], /^Line 4, spell 3, lvl1: .+3,Comète,3:8$/);
+  assert.doesNotMatch(faults.join(), /`/);
   assert.equal((await host.get("arena")).spellbook.spells, 14);
 
   await page.getByLabel("Leave faulty spells out").check();

@@ -105,6 +105,13 @@ for (const [way, device] of Object.entries(PHONES)) {
   });
 }
 
+test("the widest map on offer fits its box on a phone", async () => {
+  const page = await site.open((await site.newGame()).host, "arena", PHONES.upright);
+  await button(page, "A fight of your own").tap();
+  await page.getByRole("combobox", { name: /^Map/ }).selectOption("Crossroads (4 teams of 4)");
+  assert(await page.getByLabel("Rows, to change").evaluate((box) => box.scrollWidth <= box.clientWidth));
+});
+
 test("the forecasts of an area spell do not cover each other on a phone", async () => {
   const page = await site.open((await site.newGame()).host, "arena", PHONES.upright);
   const labels = await page.evaluate(async (map) => {

@@ -113,7 +113,7 @@ export class BuildPicker {
     );
     const known = chosen?.spells.map((id) => this.book.card(id)) ?? [];
     const picker = allowed.find(picksSpells);
-    const advice = picker && `Only the class ${picker.name} can take the book's other spells, such as uploaded ones.`;
+    const advice = picker && `Only the class “${picker.name}” can take the book's other spells, such as uploaded ones.`;
     const note = (options?.level ?? 1) > 1 && el("small", {}, "Health is shown at level 1, and grows with the level.");
     refill(this.element, () => [
       el("div", { class: "row spread" }, el("h2", {}, "Your fighter"), note),

@@ -4,7 +4,7 @@ import { Problem } from "../../../lib/api.js";
 import { busyButton } from "../../../lib/controls.js";
 import { confirm } from "../../../lib/dialog.js";
 import { choice, el, field, fill } from "../../../lib/dom.js";
-import { counted, messageOf } from "../../../lib/words.js";
+import { counted, messageOf, withCode } from "../../../lib/words.js";
 import { openWide } from "../parts.js";
 import { changesOf } from "./changes.js";
 
@@ -84,8 +84,8 @@ async function load({ table, feed, build }, command) {
   const had = build.spells.filter((id) => kept.has(id));
   const { event, notices } = await feed.send(command, { quiet: true });
   const picker = build.adopt(arriving, had);
-  const adoption = `Only the class ${picker} can take the new spells. Your fighter now has that class, with them in hand.`;
-  const warnings = notices.map(({ message }) => el("li", {}, `Warning: ${message}`));
+  const adoption = `Only the class “${picker}” can take the new spells. Your fighter now has that class, with them in hand.`;
+  const warnings = notices.map(({ message }) => el("li", {}, "Warning: ", withCode(message)));
   return [
     el("p", { class: "loaded" }, `✓ Loaded. The book now has ${counted(event.outcomes[0].spells, "spell")}.`),
     picker && el("p", {}, adoption),
@@ -101,8 +101,8 @@ function refused(problem) {
   const { faults, fault_count, lines } = /** @type {Faults} */ (problem.facts);
   const items = faults.map(({ line, spell, field: column, message }) => {
     const place = [line && `Line ${line}`, spell !== null && `spell ${spell}`, column].filter(Boolean).join(", ");
-    const quote = line !== null && line in lines && el("code", {}, lines[line]);
-    return el("li", { class: "titled" }, el("span", {}, place && el("b", {}, `${place}: `), message), quote);
+    const quote = line !== null && line in lines && el("code", { class: "quote" }, lines[line]);
+    return el("li", { class: "titled" }, el("span", {}, place && el("b", {}, `${place}: `), withCode(message)), quote);
   });
   const listed = fault_count > faults.length ? ` These are the first ${faults.length}.` : "";
   return [
