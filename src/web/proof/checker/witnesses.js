@@ -1,6 +1,7 @@
 // What a check found of witnesses.
 
 import { el } from "../../lib/dom.js";
+import { counted } from "../../lib/words.js";
 import { MEANINGS, witnessesOf } from "../../witness/words.js";
 import { isolated, rows } from "./parts.js";
 
@@ -29,10 +30,11 @@ export function witnessesOfLog({ witnesses, required, players }) {
   if (witnesses.length + required.length === 0) return el("p", {}, "No draw had a witness.");
   const tallies = witnesses.map(({ player, key, shares, missed }) => {
     const name = players.find((seat) => seat.player === player)?.name ?? `Player ${player}`;
-    return keyItem(`${name}: ${shares} with its share, ${missed} missed`, key);
+    return keyItem(`${name}: in ${counted(shares, "draw")}, ${missed} missed`, key);
   });
   const changes = required.map(({ seq, keys }) => {
-    return keyItem(`From event ${seq}, the host requires ${keys.length || "none"}`, ...keys);
+    const many = keys.length > 0 ? counted(keys.length, "witness", "witnesses") : "no witness";
+    return keyItem(`From event ${seq}, the host requires ${many}`, ...keys);
   });
   return rows(tallies, changes);
 }
