@@ -219,3 +219,14 @@ fn a_private_sessions_people_take_its_read_token() {
         assert_eq!([status(""), status(event_token), status(read_token)], [404, 404, 200]);
     }
 }
+
+#[test]
+fn a_neighbouring_reveal_is_marked_with_whom_its_seal_was_for() {
+    let server = Server::start();
+    let bot = server.table().join("forumbot");
+    let sealed = seal(&bot, "bo", "listen");
+    send(&bot, json!({"type": "reveal", "seq": sealed, "seed": SEED, "expr": "1d20", "label": "listen"}));
+    let rolled = bot.send(json!({"type": "roll", "expr": "1d6", "for": "mira"})).ok();
+    let page = get(rolled["url"].as_str().unwrap()).text;
+    assert!(page.contains("for <bdi>bo</bdi> · <bdi>listen</bdi>"), "{page}");
+}

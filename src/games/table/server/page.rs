@@ -25,6 +25,8 @@ struct RollPage<'a> {
     neighbours: Vec<Event>,
     /// The latest amendment of each neighbour, by the neighbour's number.
     amendments: BTreeMap<u64, Event>,
+    /// The roll that says whom each neighbour is for, by the neighbour's number.
+    origins: BTreeMap<u64, Event>,
     /// The roll that says whom this event is for.
     origin: Cow<'a, Event>,
 }
@@ -35,12 +37,18 @@ pub fn parts(page: &EventPage, history: Option<&History>) -> Result<GameParts, P
     let Some(command) = Table::own_command(&page.event.command).filter(is_shown) else {
         return Ok(GameParts::default());
     };
-    let neighbours = history.map(|history| neighbours(history, page.event)).transpose()?.unwrap_or_default();
-    let amendments = history.map(|history| last_amendments(history, page.event, &neighbours));
-    let amendments = amendments.transpose()?.unwrap_or_default();
-    let origin = history.map_or(Ok(Cow::Borrowed(page.event)), |history| origin_of(history, page.event))?;
-    let caption = command.caption().unwrap_or_default();
-    let roll = RollPage { page, command, caption, neighbours, amendments, origin };
+    let mut roll = RollPage {
+        page,
+        command,
+        caption: command.caption().unwrap_or_default(),
+        neighbours: Vec::new(),
+        amendments: BTreeMap::new(),
+        origins: BTreeMap::new(),
+        origin: Cow::Borrowed(page.event),
+    };
+    if let Some(history) = history {
+        roll.look_around(history)?;
+    }
     Ok(GameParts {
         title: roll.title(),
         headline: Some(roll.as_headline().to_string()),
@@ -51,6 +59,18 @@ pub fn parts(page: &EventPage, history: Option<&History>) -> Result<GameParts, P
 }
 
 impl RollPage<'_> {
+    /// Adds what other events of the log say.
+    fn look_around(&mut self, history: &History) -> Result<(), Problem> {
+        let event = self.page.event;
+        self.origin = origin_of(history, event)?;
+        self.neighbours = neighbours(history, event)?;
+        self.amendments = last_amendments(history, event, &self.neighbours)?;
+        for neighbour in &self.neighbours {
+            self.origins.insert(neighbour.seq, origin_of(history, neighbour)?.into_owned());
+        }
+        Ok(())
+    }
+
     /// Whom the roll belongs to.
     fn person(&self) -> String {
         self.whose().for_whom.map_or_else(|| self.page.actor(), one_line)
@@ -114,9 +134,8 @@ impl RollPage<'_> {
 
     /// Whom a neighbouring roll was for, if not the same person.
     fn other_person(&self, event: &Event) -> Option<String> {
-        let other = event.caption().unwrap_or_default();
-        // A reveal does not repeat whom its seal was for.
-        let is_other = event.sequel().is_none() && !seem_one_person(&self.whose(), &other);
+        let other = self.origins.get(&event.seq)?.caption().unwrap_or_default();
+        let is_other = !seem_one_person(&self.whose(), &other);
         is_other.then(|| other.for_whom.map_or_else(|| self.page.actor(), one_line))
     }
 
