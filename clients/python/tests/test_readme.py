@@ -41,7 +41,8 @@ def test_a_verified_roll_takes_at_most_ten_lines() -> None:
 
 
 def test_a_type_checker_passes_the_examples_and_finds_mistakes(tmp_path: Path) -> None:
-    assert check_types(tmp_path, *EXAMPLES).startswith("Success")
+    for_a_person = EXAMPLES[1] + 'bo.roll("1d6", for_="mira", account="forum.example/17")'
+    assert check_types(tmp_path, *EXAMPLES, for_a_person).startswith("Success")
     mistakes = [
         'bo.send({"type": "move", "x": "1", "y": 2})',
         'bo.roll("1d6", lable="")',

@@ -67,6 +67,7 @@ class RollFields(TypedDict, total=False):
     """The fields of `schemas.RollRequest` that a caller has reason to set."""
 
     label: str | None
+    account: str | None
     source: str | None
     notation: str | None
     rounding: schemas.Rounding | None
