@@ -18,7 +18,9 @@ pub fn open_file(path: &Path) -> Result<Box<dyn Read>> {
         bail!("{} is a folder; give a file", path.display());
     }
     let hint = match path.to_str().filter(|path| path.contains("/sessions/")) {
-        Some(address) if address.contains("://") => ", which must be a file; download it first",
+        Some(address) if address.contains("://") => {
+            bail!("give a file, not an address; a receipt can be downloaded from …/v1/sessions/ID/events/SEQ")
+        }
         Some(_) => " (an address begins with http:// or https://)",
         None => "",
     };

@@ -193,6 +193,7 @@ fn what_cannot_be_checked_exits_with_2_and_says_why() {
         (&["audit", &server.url], "/v1/sessions/"),
         (&["audit", &private.url], "send your token"),
         (&["verify", "empty"], "it is empty"),
+        (&["verify", &private.url], "give a file, not an address"),
     ] {
         let ran = command(&server, arguments);
         assert!(ran.code == 2 && ran.stderr.contains(cause), "{arguments:?}: {ran:?}");

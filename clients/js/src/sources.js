@@ -4,6 +4,8 @@ import { fileSystem, messageOf, toJson } from "./core.js";
 import { CouldNotCheckError, UsageError } from "./errors.js";
 
 const CHUNK_BYTES = 1 << 20;
+// No receipt, log, key or note looks like this.
+const FILE_NAME = /^[^{\n]{1,255}\.(jsonl?|gz|pub|checkpoint)$/;
 
 /**
  * A file's text or its bytes, which may be gzipped or UTF-16; or in Node its `file:` URL.
@@ -21,6 +23,9 @@ export async function open(source, what) {
   const unreadable = (cause) => new CouldNotCheckError(`${what} cannot be read: ${messageOf(cause)}`, { cause });
   if (Object(source) !== source && typeof source !== "string") {
     throw new UsageError(`${what} must be text or bytes, not ${source}`);
+  }
+  if (typeof source === "string" && FILE_NAME.test(source)) {
+    throw new CouldNotCheckError(`${what} is only a file's name; give its text or its bytes`);
   }
   try {
     const { chunks, size } = await chunksOf(source);

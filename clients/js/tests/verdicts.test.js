@@ -70,6 +70,8 @@ test("a mistake or a failed read is never a verdict, and the next call works", a
   await assert.rejects(audit(log, key, { kept: receipt }), UsageError);
   await assert.rejects(audit(pathToFileURL(frozen("missing")), key), { name: "CouldNotCheckError", message: /ENOENT/ });
   await assert.rejects(audit(log.split("\n"), key), { name: "CouldNotCheckError", message: /must be bytes/ });
+  await assert.rejects(verify("saved/receipt.json", key), { name: "CouldNotCheckError", message: /receipt is only a file's name/ });
+  await assert.rejects(audit(log, "server.pub"), { name: "CouldNotCheckError", message: /key is only a file's name/ });
   const onStory = () => assert.fail("from the callback");
   await assert.rejects(audit(log, key, { onStory }), /from the callback/);
   const all = await Promise.all([1, 2, 3].map(() => verify(receipt, key)));

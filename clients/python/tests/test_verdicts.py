@@ -104,6 +104,10 @@ def test_a_mistake_or_a_failed_read_is_never_a_verdict(frozen: Path, log: str, r
     ]:
         with pytest.raises(CouldNotCheckError, match=f"the log cannot be read: .*{cause}"):
             audit(source, key)
+    with pytest.raises(CouldNotCheckError, match="the receipt is only a file's name"):
+        verify("saved/receipt.json", key)
+    with pytest.raises(CouldNotCheckError, match="the key is only a file's name"):
+        audit(log, "server.pub")
     with pytest.raises(ZeroDivisionError):
         audit(log, key, on_story=lambda _: 1 / 0)
     assert len(verify(receipt, key)["roll"]["faces"]) == 4

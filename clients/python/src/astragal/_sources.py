@@ -1,6 +1,7 @@
 """Whatever a caller gives as a file, as chunks of bytes for the core."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
@@ -8,6 +9,8 @@ from ._core import to_json
 from ._errors import CouldNotCheckError, UsageError
 
 CHUNK_BYTES = 1 << 20
+# No receipt, log, key or note looks like this.
+FILE_NAME = re.compile(r"[^{\n]{1,255}\.(jsonl?|gz|pub|checkpoint)")
 
 Source: TypeAlias = str | bytes | bytearray | memoryview | os.PathLike[str] | Iterable[bytes] | Iterable[str]
 """A file's text; its bytes, which may be gzipped or UTF-16; its `Path`; or the open file, or any other stream of it."""
@@ -17,6 +20,8 @@ def read(source: object, what: str, on_progress: Callable[[int, int | None], obj
     """The source as an input of the core. Nothing is opened until the core asks."""
     if not isinstance(source, os.PathLike | Iterable):
         raise UsageError(f"{what} must be text, bytes, a Path or an open file, not {type(source).__name__}")
+    if isinstance(source, str) and FILE_NAME.fullmatch(source):
+        raise CouldNotCheckError(f"{what} is only a file's name; give its text, or a Path")
     bytes_read = 0
     for chunk, size in sized_chunks(source, what):
         yield chunk
