@@ -35,6 +35,7 @@ fn the_starter_passes_its_check_and_is_never_written_over() {
     for (words, cause) in [
         (["new", "games/my-game.js"], "cannot write games/my-game.js"),
         (["new", "My Game"], "`My Game` cannot be used"),
+        (["new", "games/"], "as in games/my-game"),
         (["check", "absent.js"], "absent.js"),
     ] {
         let ran = game(&words);
@@ -61,6 +62,7 @@ fn an_endless_loop_a_faulty_screen_or_form_and_a_stuck_match_are_mistakes() {
     for (piece, replacement, cause) in [
         ("state.turn += 1;", "for (;;) state.turn += 1;", "ran out of steps"),
         ("winner: values", "winner: 9 + values", "is not a seat"),
+        ("return null;", "return false;", "`result` gave false"),
         ("primary: true", "primery: true", "screen[1].row[0] is {"),
         (
             "player === view.turn &&",
@@ -80,6 +82,7 @@ fn likely_slips_are_warned_of() {
     for (piece, replacement, warning) in [
         ("player !== state.turn", "false", "the move `choose` is accepted out of turn"),
         ("moves: {", "moves: { fold() {},", "the move `fold` was never made"),
+        ("if (swap)", "return { ...state, turn: state.turn + 1 }; if (swap)", "no move changed the state"),
         ("their card.", "${state.card}", "players are shown `undefined`"),
     ] {
         let (ran, _) = check_with(piece, replacement);

@@ -45,6 +45,7 @@ struct Tally {
     endings: Vec<Ending>,
     moves: usize,
     made: BTreeSet<String>,
+    had_effect: bool,
     /// By the words before any example, so that each is given once.
     warnings: BTreeMap<String, String>,
 }
@@ -77,6 +78,7 @@ impl Check {
             tally.endings.push(ending.map_err(|fault| account(&fault, number, &playout))?);
             tally.moves += playout.story.len().saturating_sub(1);
             tally.made.extend(playout.made);
+            tally.had_effect |= playout.had_effect;
             for warning in playout.warnings {
                 let kind = warning.split(", as in").next().unwrap_or_default();
                 tally.warnings.entry(kind.to_owned()).or_insert(warning);
@@ -89,7 +91,8 @@ impl Check {
         let (name, endings) = (file.name(), &tally.endings);
         let begun = endings.iter().filter(|ending| !matches!(ending, Ending::Refused(_))).count();
         if let (0, Some(Ending::Refused(reason))) = (begun, endings.last()) {
-            bail!("{name}: `setup` refused every match, the last with \"{reason}\"; give it --options");
+            let advice = if self.options.is_some() { "give it other --options" } else { "give it --options" };
+            bail!("{name}: `setup` refused every match, the last with \"{reason}\"; {advice}");
         }
         if !file.about.has_screen {
             return Ok(format!("{name} loads and deals. It has no `screen`, so no move was tried."));
@@ -117,6 +120,9 @@ impl Check {
         lines.extend(kinds.into_values().map(|(count, words)| format!("  {count} {words}")));
         let unmade = file.about.moves.iter().filter(|name| !tally.made.contains(*name));
         lines.extend(unmade.map(|name| format!("warning: the move `{name}` was never made")));
+        if !tally.made.is_empty() && !tally.had_effect {
+            lines.push("warning: no move changed the state; change it in place, and return nothing".into());
+        }
         lines.extend(tally.warnings.values().map(|warning| format!("warning: {warning}")));
         Ok(lines.join("\n"))
     }

@@ -2,10 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{PathBuf, is_separator};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
 
 use crate::games::matches::engine::GameFile;
@@ -22,6 +22,11 @@ pub struct New {
 
 impl New {
     pub fn run(self) -> Result<ExitCode> {
+        let given = self.path.to_string_lossy();
+        ensure!(
+            !given.ends_with(is_separator),
+            "{given} is a folder; add the game's name, as in {given}my-game"
+        );
         let file_name =
             self.path.file_name().context("give the game a name, such as my-game")?.to_string_lossy();
         let name = file_name.strip_suffix(".js").unwrap_or(&file_name);

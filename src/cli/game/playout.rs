@@ -53,6 +53,8 @@ pub struct Playout<'a> {
     pub story: Vec<String>,
     /// The names of the moves that were accepted.
     pub made: BTreeSet<String>,
+    /// Whether any of them changed the state.
+    pub had_effect: bool,
     pub warnings: BTreeSet<String>,
 }
 
@@ -68,6 +70,7 @@ impl<'a> Playout<'a> {
             is_over: false,
             story: Vec::new(),
             made: BTreeSet::new(),
+            had_effect: false,
             warnings: BTreeSet::new(),
         };
         let ending = playout.run(terms);
@@ -132,6 +135,7 @@ impl<'a> Playout<'a> {
         let (mut controls, mut refusal): (Vec<_>, _) =
             (self.seated.iter().flat_map(controls_of).collect(), None);
         controls.shuffle(&mut self.rng);
+        let before = Arc::clone(&self.state);
         for _ in 0..ROUNDS {
             for (seat, control) in std::mem::take(&mut controls) {
                 let press = screens[seat as usize].press(control, &mut self.rng);
@@ -139,6 +143,7 @@ impl<'a> Playout<'a> {
                 refusal = self.take(move_by(seat, &press))?;
                 if refusal.is_none() {
                     self.made.insert(press.name);
+                    self.had_effect |= self.state != before;
                     return Ok(None);
                 }
                 controls.extend(press.varies.then_some((seat, control)));
@@ -174,7 +179,7 @@ impl<'a> Playout<'a> {
         self.story.push(told);
         let Played { state, lines, waiting_for, result, .. } = answer.map_err(|stop| self.fault_of(stop))?;
         self.proofread(&lines);
-        result.as_ref().map_or(Ok(()), |result| self.check_winners(result.text()))?;
+        result.as_ref().map_or(Ok(()), |result| self.check_result(result.text()))?;
         (self.state, self.is_over) = (state, result.is_some());
         self.waiting = waiting_for.into_iter().filter(|seat| self.seated.contains(seat)).collect();
         Ok(None)
@@ -198,9 +203,13 @@ impl<'a> Playout<'a> {
         }
     }
 
-    /// The browser announces only winners that are seats.
-    fn check_winners(&self, result: &str) -> Result<(), Fault> {
+    /// `isOver && {…}` gives false where null was meant, and the browser announces only winners that are seats.
+    fn check_result(&self, result: &str) -> Result<(), Fault> {
         let result: Value = serde_json::from_str(result).unwrap_or_default();
+        if result == Value::Bool(false) {
+            let mistake = "`result` gave false, which ends the match; give null to go on";
+            return Err(fault_in(self.file, "result", mistake.into()));
+        }
         let mut winners = result["winners"].as_array().into_iter().flatten().chain([&result["winner"]]);
         let is_seat = |winner: &Value| winner.as_u64().is_some_and(|seat| seat < self.players as u64);
         winners.find(|winner| !winner.is_null() && !is_seat(winner)).map_or(Ok(()), |winner| {
