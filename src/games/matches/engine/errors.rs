@@ -44,6 +44,7 @@ fn advice_for(error: &str) -> Option<&'static str> {
         "fetch" | "XMLHttpRequest" | "WebSocket" | "process" | "require" | "window" | "document" => {
             "a game reaches nothing outside its file, so put what it needs there or in `options`"
         }
+        "module" | "exports" => "write `export default { … }`",
         "Intl" => "a game has no locale, so format and compare text yourself",
         "WeakRef" | "FinalizationRegistry" => "use a plain reference",
         "structuredClone" => "use JSON.parse(JSON.stringify(value))",

@@ -124,8 +124,11 @@ function chance({ below, roll }) {
   /** @type {<T>(name: string, list: T[]) => T[]} */
   const listed = (name, list) => (Array.isArray(list) ? list : fail(`random.${name} takes an array`));
   return {
-    /** @param {number} n */
-    below: (n) => (Number.isSafeInteger(n) && n > 0 ? below(n) : fail("random.below takes a whole number from 1 up")),
+    /** @type {(n: number, highest?: unknown) => number} */
+    below: (n, highest) => {
+      if (highest !== undefined) fail("random.below takes one number; for 1 to 6, write 1 + random.below(6)");
+      return Number.isSafeInteger(n) && n > 0 ? below(n) : fail("random.below takes a whole number from 1 up");
+    },
     /** @param {unknown[]} list */
     pick: (list) => (listed("pick", list).length > 0 ? list[below(list.length)] : fail("random.pick got no items")),
     /** @param {unknown[]} list */

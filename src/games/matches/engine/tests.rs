@@ -192,6 +192,8 @@ fn what_could_differ_between_two_runs_says_what_to_use() {
         ("eval('2')", "in the file"),
         ("(() => {}).constructor('return 2')", "in the file"),
         ("random.below(0)", "from 1 up"),
+        ("random.below(1, 6)", "one number"),
+        ("module.exports = {}", "export default"),
         ("random.pick([])", "no items"),
         ("random.roll('2d')", "random.roll"),
         ("for (;;) say('x')", "100 lines"),
