@@ -2,6 +2,7 @@
 
 import { GAMES } from "../games/index.js";
 import { call } from "../lib/api.js";
+import { busyButton } from "../lib/controls.js";
 import { el, fill } from "../lib/dom.js";
 import { when } from "../lib/time.js";
 import { askForLink } from "./links.js";
@@ -58,7 +59,7 @@ function publicGames() {
     try {
       const { sessions, next } = await call("/v1/sessions", { params: { from, limit: 10 } });
       list.append(...sessions.map(publicGame));
-      const more = next && el("button", { class: "small", onclick: () => loadPage(next) }, "More");
+      const more = next && busyButton({ class: "small" }, "More", () => loadPage(next));
       fill(rest, list.children.length === 0 ? "Nobody has opened a public game here." : more);
     } catch (problem) {
       fill(rest, /** @type {Error} */ (problem).message);
