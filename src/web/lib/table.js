@@ -138,6 +138,16 @@ export class Table {
     return this.me?.player === HOST;
   }
 
+  /** Whether this browser has a seat, in a session that is still open. */
+  get canPlay() {
+    return this.me !== null && !this.info.closed;
+  }
+
+  /** Whether it may send the host's commands. */
+  get canHost() {
+    return this.canPlay && this.isHost;
+  }
+
   /** @param {number} player */
   nameOf(player) {
     return nameAmong(this.info.players, player);

@@ -31,10 +31,9 @@ export class Alerts {
   }
 
   start() {
-    const mayPlay = () => this.#table.me && !this.#table.info.closed;
-    if (!mayPlay()) return;
+    if (!this.#table.canPlay) return;
     this.#stops = GAMES.flatMap((game) => game.watch?.(this.#table, (call) => this.#take(game, call)) ?? []);
-    this.#stops.push(this.#table.onChange(() => mayPlay() || this.stop()));
+    this.#stops.push(this.#table.onChange(() => this.#table.canPlay || this.stop()));
   }
 
   stop() {

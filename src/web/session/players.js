@@ -42,7 +42,7 @@ export function mountPlayers(root, table) {
   const witnesses = el("section", { class: "panel stack" });
   fill(root, el("div", { class: "page columns" }, links, el("div", { class: "stack" }, roster, witnesses)));
   // The links are left alone unless they differ, since one may be in the middle of being copied.
-  const linksNow = () => [isHosting(table), table.me?.player, table.me?.invite, table.me?.read_token].join();
+  const linksNow = () => [table.canHost, table.me?.player, table.me?.invite, table.me?.read_token].join();
   let linksShown = linksNow();
   const stopChanges = table.onChange(() => {
     showRoster();
@@ -51,11 +51,6 @@ export function mountPlayers(root, table) {
   });
   const stops = [stopChanges, presenceOf(table).onChange(showCompany), talkOf(table).onChange(showCompany), mountWitnesses(witnesses, table)];
   return () => stops.forEach((stop) => stop());
-}
-
-/** @param {Table} table */
-function isHosting({ isHost, info }) {
-  return isHost && !info.closed;
 }
 
 /**
@@ -94,7 +89,7 @@ function playerRow(table, { player, removed, public_key }, changed) {
     ? "The invite link and the spectator link are replaced, so spectators will need the new one."
     : "The invite link is replaced. They can still watch, since this game is not private.";
   const silence = () => table.send({ type: "silence_player", player, silenced: !talkOf(table).silenced.has(player) });
-  const commands = isHosting(table) && player !== HOST && !removed && [
+  const commands = table.canHost && player !== HOST && !removed && [
     el("button", { class: "small silence", title: `Whether ${name} may write in the chat`, onclick: silence }),
     guarded("New link", `Give ${name} a new link?`, "Their present link stops working, on every device.", newLink),
     guarded("Remove", `Remove ${name}?`, `${REMOVAL} ${ending}`, remove),
@@ -113,7 +108,7 @@ function closing(table) {
     if (await confirm("Close the game?", consequence, "Close the game", losses)) await table.send({ type: "close_session" }, { quiet: true });
   };
   const button = el("button", { class: "small", onclick: () => close().catch(showProblem) }, "Close the game");
-  return isHosting(table) && el("div", { class: "row end" }, button);
+  return table.canHost && el("div", { class: "row end" }, button);
 }
 
 /**
@@ -129,9 +124,9 @@ function sharing(table, changed) {
     { class: "panel stack" },
     el("h2", {}, "Bring friends"),
     addressField(changed),
-    isHosting(table) && inviteField(table, game),
+    table.canHost && inviteField(table, game),
     spectatorField(table, game),
-    isHosting(table) && el("div", { class: "row end" }, guarded("Replace invite", "Replace the invite?", consequence, replace)),
+    table.canHost && el("div", { class: "row end" }, guarded("Replace invite", "Replace the invite?", consequence, replace)),
   );
 }
 

@@ -29,7 +29,7 @@ export function mountWitnesses(panel, table) {
     // A key may be in the middle of being copied.
     if (shown !== (shown = JSON.stringify(witnesses))) fill(list, witnesses.map(witnessRow));
     fill(status, standingOf(table));
-    choose.hidden = !table.isHost || table.info.closed;
+    choose.hidden = !table.canHost;
     evidence.hidden = table.witness.notices.evidence.length === 0;
   };
   show();

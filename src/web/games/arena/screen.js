@@ -42,18 +42,9 @@ export class Arena {
     life.addEventListener("abort", () => this.#fight?.close());
   }
 
-  /** Whether this browser may send commands. */
-  get canPlay() {
-    return this.table.me !== null && !this.table.info.closed;
-  }
-
   /** Between fights, it lists the classes and the monsters too. */
   get spellbook() {
     return this.#view?.spellbook;
-  }
-
-  get isHost() {
-    return this.canPlay && this.table.isHost;
   }
 
   /**

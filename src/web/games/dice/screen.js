@@ -12,8 +12,7 @@ export function mount(root, table) {
   const hand = el("div", { class: "stack hand" });
   const feed = new Feed(table);
   fill(root, el("div", { class: "dice-table" }, hand, feed.element));
-  const mayRoll = () => table.me !== null && !table.info.closed;
-  let dealt = mayRoll() ? deal(hand, table) : null;
+  let dealt = table.canPlay ? deal(hand, table) : null;
   if (!dealt) fill(hand, onlooking(table));
 
   const stopEvents = table.onEvent((event) => {
@@ -21,7 +20,7 @@ export function mount(root, table) {
     if (DEFINITIONS.includes(event.command.type)) dealt?.refresh();
   });
   const stopChanges = table.onChange(() => {
-    if (mayRoll()) return dealt?.composer.showWaiting();
+    if (table.canPlay) return dealt?.composer.showWaiting();
     dealt = null;
     fill(hand, onlooking(table));
     feed.refresh();

@@ -69,9 +69,8 @@ export class Feed {
 
   /** Tells the other players where this one points, and with what. @param {Point} tile @param {Held | undefined} holds */
   point({ x, y }, holds) {
-    const { me, info } = this.#table;
     const at = performance.now();
-    if (!me || info.closed) return;
+    if (!this.#table.canPlay) return;
     const text = JSON.stringify({ x, y, holds });
     if (text === this.#pointed.text || at - this.#pointed.at < CURSOR_EVERY_MS) return;
     // One at a time, so that they arrive in order and leave connections for edits. One that is lost is soon replaced.

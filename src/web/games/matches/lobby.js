@@ -18,6 +18,7 @@ import { duration, playerRange } from "./words.js";
  */
 export function lobby(tab, match, options) {
   const { players, seat, min_players: min, max_players: max, turn_seconds } = match;
+  const { canPlay, canHost } = tab.table;
   const offer = tab.offers.find(({ hash }) => hash === match.hash);
   const missing = Math.max(0, min - players.length);
   const seats = [
@@ -33,15 +34,15 @@ export function lobby(tab, match, options) {
     if (offer) tab.open(offer);
   };
   const buttons = [
-    tab.canPlay && seat === null && players.length < max && sends("Take a seat", "join_match", "primary"),
-    tab.isHost && missing === 0 && sends("Begin", "begin_match", "primary"),
-    tab.isHost && actionButton("Invite players", () => openInvite(tab.table, "matches")),
-    tab.canPlay && seat !== null && sends("Leave my seat", "leave_match"),
-    tab.isHost && offer && actionButton("Change options", change),
-    tab.isHost && sends("Call off", "cancel_match", "danger"),
+    canPlay && seat === null && players.length < max && sends("Take a seat", "join_match", "primary"),
+    canHost && missing === 0 && sends("Begin", "begin_match", "primary"),
+    canHost && actionButton("Invite players", () => openInvite(tab.table, "matches")),
+    canPlay && seat !== null && sends("Leave my seat", "leave_match"),
+    canHost && offer && actionButton("Change options", change),
+    canHost && sends("Call off", "cancel_match", "danger"),
   ];
   const settings = (Array.isArray(offer?.options) ? offer.options : []).map((input) => setting(input, options[input.name]));
-  const advice = missing > 0 ? `Waiting for ${counted(missing, "more player")}.` : tab.isHost ? "Begin when everyone is seated." : "Waiting for the host to begin.";
+  const advice = missing > 0 ? `Waiting for ${counted(missing, "more player")}.` : canHost ? "Begin when everyone is seated." : "Waiting for the host to begin.";
   return el(
     "section",
     { class: "felt stack match-lobby" },

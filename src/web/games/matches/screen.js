@@ -60,14 +60,6 @@ export class Matches {
     }, showProblem);
   }
 
-  get canPlay() {
-    return this.table.me !== null && !this.table.info.closed;
-  }
-
-  get isHost() {
-    return this.canPlay && this.table.isHost;
-  }
-
   close() {
     this.#stop();
     this.#match = null;
@@ -137,12 +129,12 @@ export class Matches {
 
   /** @param {Match} match */
   #shelf(match) {
-    const advice = this.isHost ? "Choose a game. Every shuffle and roll can be checked afterwards." : "The host chooses a game, and you can then take a seat.";
+    const advice = this.table.canHost ? "Choose a game. Every shuffle and roll can be checked afterwards." : "The host chooses a game, and you can then take a seat.";
     const last = match.steps > 0 && [el("p", { class: "grow" }, `${match.title}: ${resultWords(match)}`), actionButton("See the last match", () => this.#go("match"))];
     return el(
       "div",
       { class: "stack" },
-      el("section", { class: "felt stack shelf-of-games" }, el("h2", {}, "Games"), el("p", {}, advice), shelf(this.offers, this.isHost ? (offer) => this.open(offer) : null)),
+      el("section", { class: "felt stack shelf-of-games" }, el("h2", {}, "Games"), el("p", {}, advice), shelf(this.offers, this.table.canHost ? (offer) => this.open(offer) : null)),
       last && el("div", { class: "panel row last-match" }, last),
     );
   }
@@ -150,7 +142,7 @@ export class Matches {
   /** @param {Match} match */
   #showMatch(match) {
     const play = (/** @type {string} */ move, /** @type {unknown} */ args) => this.send({ type: "play", move, args });
-    this.#board.show(match, this.canPlay ? play : null, { now: this.#follower.now });
+    this.#board.show(match, this.table.canPlay ? play : null, { now: this.#follower.now });
     refill(this.#actions, () => (match.phase === "ended" ? this.#afterwards(match) : this.#exits(match)));
     refill(this.#aside, () => aside(match));
     this.#fairness.show(match);
@@ -164,8 +156,8 @@ export class Matches {
   #afterwards(match) {
     const offer = this.offers.find(({ name }) => name === match.game);
     return [
-      actionButton(match.hidden ? "Replay with every hand" : "Replay", () => this.#go("replay"), this.isHost ? undefined : "primary"),
-      this.isHost && offer && actionButton("Play again", () => this.open(offer), "primary"),
+      actionButton(match.hidden ? "Replay with every hand" : "Replay", () => this.#go("replay"), this.table.canHost ? undefined : "primary"),
+      this.table.canHost && offer && actionButton("Play again", () => this.open(offer), "primary"),
       actionButton("All games", () => this.#go("shelf")),
     ];
   }
@@ -177,8 +169,8 @@ export class Matches {
       return actionButton(label, async () => (await confirm(`${label}?`, consequence, label)) && this.send({ type }), "quiet small");
     };
     return [
-      this.canPlay && seat !== null && !players[seat].left && asks("Leave the match", "You cannot come back to it, and it may end for everyone.", "leave_match"),
-      this.isHost && asks("Call off the match", `It ends for everyone, with no winner${hidden ? ", and every hand is shown" : ""}.`, "cancel_match"),
+      this.table.canPlay && seat !== null && !players[seat].left && asks("Leave the match", "You cannot come back to it, and it may end for everyone.", "leave_match"),
+      this.table.canHost && asks("Call off the match", `It ends for everyone, with no winner${hidden ? ", and every hand is shown" : ""}.`, "cancel_match"),
     ];
   }
 }

@@ -78,7 +78,7 @@ export class Lines {
     const verb = text === null ? "Show" : "Hide";
     const onclick = () => this.#hide(seq, text !== null);
     const button = el("button", { class: "small quiet", "aria-label": `${verb} message ${seq}, by ${name}`, onclick }, verb);
-    return el("li", { class: "message" }, el("div", { class: "grow" }, heading, words), this.#table.isHost && !this.#table.info.closed && button);
+    return el("li", { class: "message" }, el("div", { class: "grow" }, heading, words), this.#table.canHost && button);
   }
 
   /**

@@ -32,7 +32,7 @@ export function ending(arena, fight, { verdict, result, standings }) {
   const again = () => fightAgain(arena, fight);
   const buttons = [
     el("button", { "data-key": "hall", onclick: () => arena.showMenu() }, "Back to the hall"),
-    arena.isHost && busyButton({ class: "primary", "data-key": "again" }, "Fight again", again),
+    arena.table.canHost && busyButton({ class: "primary", "data-key": "again" }, "Fight again", again),
   ];
   return el(
     "section",

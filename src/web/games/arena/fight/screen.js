@@ -121,7 +121,7 @@ export class FightScreen {
     this.fight = structuredClone(fight);
     this.#isPlaying = false;
     const { result } = fight;
-    const isMyTurn = this.#arena.canPlay && this.mine?.id === fight.active;
+    const isMyTurn = this.#arena.table.canPlay && this.mine?.id === fight.active;
     if (!isMyTurn) this.aim.choice = null;
     this.#clock.start(this.#isCutShort ? { ...fight, deadline: null } : fight, () => this.#arena.feed.now, isMyTurn);
     if (result) {
@@ -195,7 +195,7 @@ export class FightScreen {
   /** Lets the player act, if it is their turn and the screen has caught up. */
   #resume() {
     const { fight, mine } = this;
-    const canAct = this.#arena.canPlay && !this.#isSending && !this.#isPlaying;
+    const canAct = this.#arena.table.canPlay && !this.#isSending && !this.#isPlaying;
     if (canAct && mine?.id === fight.active) this.aim.open(fight, mine);
     else this.aim.close();
     this.#showScene();
@@ -283,7 +283,7 @@ export class FightScreen {
   }
 
   #buttons() {
-    const isOn = this.#arena.canPlay && !this.fight.result;
+    const isOn = this.#arena.table.canPlay && !this.fight.result;
     /** @type {(verb: string, consequence: string, type: string) => HTMLElement} */
     const askingFirst = (verb, consequence, type) => {
       const onclick = async () => (await confirm(`${verb}?`, consequence, verb)) && this.#arena.feed.send({ type });
@@ -294,7 +294,7 @@ export class FightScreen {
     return [
       el("button", { class: "small", "data-key": "help", onclick: openHelp }, "Help"),
       isOn && this.mine?.alive && surrender,
-      isOn && this.#arena.isHost && callOff,
+      isOn && this.#arena.table.canHost && callOff,
     ];
   }
 }

@@ -22,7 +22,7 @@ const HEROES = ["mage", "knight", "druid", "free"];
  */
 export function hall(arena, view) {
   const side = el("div", { class: "side" }, standingsPanel(arena, view), spellbookPanel(arena, view.spellbook));
-  const columns = el("div", { class: "menu-columns" }, arena.canPlay && arena.build.element, side);
+  const columns = el("div", { class: "menu-columns" }, arena.table.canPlay && arena.build.element, side);
   return el("div", { class: "menu stack" }, gate(arena, view.spellbook), columns);
 }
 
@@ -32,7 +32,7 @@ export function hall(arena, view) {
  * @param {View["spellbook"]} spellbook
  */
 function gate(arena, { classes = [], monsters = [] }) {
-  const { table, isHost } = arena;
+  const { table } = arena;
   const onclick = () => openCustomFight(arena, classes, monsters);
   const custom = el("button", { "data-key": "custom", onclick }, "A fight of your own…");
   const modes = usualFights(monsters).map(({ title, words, foes, plan }, place) => {
@@ -46,8 +46,8 @@ function gate(arena, { classes = [], monsters = [] }) {
   return el(
     "section",
     { class: "gate stack" },
-    el("div", { class: "row spread" }, el("h2", { tabindex: -1 }, "The spell arena"), isHost && custom),
-    isHost
+    el("div", { class: "row spread" }, el("h2", { tabindex: -1 }, "The spell arena"), table.canHost && custom),
+    table.canHost
       ? el("div", { class: "modes" }, modes)
       : [lineUp([3, 0], monsters.slice(0, 4)), el("p", { class: "arena-prompt" }, wait)],
   );

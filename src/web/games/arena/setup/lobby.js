@@ -20,7 +20,7 @@ import { TEAMS, teamName, termsOf } from "../words.js";
 export function lobby(arena, { spellbook }, fight) {
   const { options, joined = [] } = fight;
   const { closed } = arena.table.info;
-  const me = arena.canPlay ? arena.table.me?.player : undefined;
+  const me = arena.table.canPlay ? arena.table.me?.player : undefined;
   const isSeated = joined.some(({ player }) => player === me);
   const canJoin = me !== undefined && !isSeated;
   const nameOfMonster = (/** @type {number} */ monster) =>
@@ -50,11 +50,11 @@ export function lobby(arena, { spellbook }, fight) {
   const sends = (label, type, look) =>
     busyButton({ class: look, "data-key": type }, label, () => arena.feed.send({ type }));
   const buttons = [
-    arena.isHost &&
+    arena.table.canHost &&
       el("button", { "data-key": "invite", onclick: () => openInvite(arena.table, "arena") }, "Invite players"),
     isSeated && sends("Leave my seat", "surrender"),
-    arena.isHost && sends("Call off", "cancel_fight", "danger"),
-    arena.isHost && fight.can_begin && sends("Begin now", "begin_fight", "primary"),
+    arena.table.canHost && sends("Call off", "cancel_fight", "danger"),
+    arena.table.canHost && fight.can_begin && sends("Begin now", "begin_fight", "primary"),
   ];
   const vacant = options.seats.reduce((sum, seats) => sum + seats) - joined.length;
   const advice = `${canJoin ? "Choose your fighter below, then join a team. " : ""}Waiting for ${counted(vacant, "more player")}.`;

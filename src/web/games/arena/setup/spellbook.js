@@ -16,7 +16,7 @@ import { openUpload } from "./upload.js";
  * @param {View["spellbook"]} spellbook
  */
 export function spellbookPanel(arena, { spells, monsters = [], classes = [] }) {
-  const { build, table, isHost } = arena;
+  const { build, table } = arena;
   const read = () => openWide("Spellbook", build.book.browser((id) => build.book.card(id)));
   const save = async () => {
     const book = await table.get("arena/spellbook");
@@ -25,10 +25,10 @@ export function spellbookPanel(arena, { spells, monsters = [], classes = [] }) {
   const buttons = [
     el("button", { class: "small", "data-key": "read", onclick: read }, "Read"),
     busyButton({ class: "small", "data-key": "download" }, "Download", () => save().catch(showProblem)),
-    isHost && el("button", { class: "small", "data-key": "upload", onclick: () => openUpload(arena) }, "Upload…"),
+    table.canHost && el("button", { class: "small", "data-key": "upload", onclick: () => openUpload(arena) }, "Upload…"),
   ];
   const sizes = [counted(spells, "spell"), counted(monsters.length, "monster"), counted(classes.length, "class", "classes")];
-  const offer = isHost && " Bring your own as a spreadsheet, an SQL dump or JSON.";
+  const offer = table.canHost && " Bring your own as a spreadsheet, an SQL dump or JSON.";
   const about = el("p", { class: "muted" }, `${listed(sizes)}.`, offer);
   return el("section", { class: "panel stack" }, el("h2", {}, "Spellbook"), about, el("div", { class: "row" }, buttons));
 }

@@ -44,7 +44,7 @@ function form({ table, feed }) {
 }
 
 /** @param {Game} game @param {Listed} save @param {() => void} close */
-function row({ table, builder }, save, close) {
+function row({ table }, save, close) {
   const { name, isEarlier } = save;
   const facts = `${factsOf(save)} · ${table.nameOf(save.player)}`;
   const load = async () => {
@@ -54,12 +54,11 @@ function row({ table, builder }, save, close) {
   const forget = async () => {
     if (await confirm(`Delete “${name}”?`, "It cannot be brought back.", "Delete", [facts])) await table.send({ type: "delete_save", name });
   };
-  const isHost = builder.mayEdit && table.isHost;
   return el(
     "li",
     { class: "factory-card" },
     el("div", { class: "grow" }, el("h3", {}, name), el("small", {}, facts)),
-    isHost && el("button", { "aria-label": `Load ${name}`, onclick: load }, "Load"),
-    isHost && !isEarlier && el("button", { class: "quiet", "aria-label": `Delete ${name}`, onclick: forget }, "Delete"),
+    table.canHost && el("button", { "aria-label": `Load ${name}`, onclick: load }, "Load"),
+    table.canHost && !isEarlier && el("button", { class: "quiet", "aria-label": `Delete ${name}`, onclick: forget }, "Delete"),
   );
 }

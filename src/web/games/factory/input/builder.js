@@ -73,7 +73,7 @@ export class Builder {
   }
 
   get mayEdit() {
-    return this.#table.me !== null && !this.#table.info.closed;
+    return this.#table.canPlay;
   }
 
   /** What a release of the mouse would build. */
