@@ -1,8 +1,8 @@
 // The log: a slider that shows a game as it was after any event, and the export.
 
 import { GAMES } from "../games/index.js";
-import { Problem, backOff } from "../lib/api.js";
 import { el, fill } from "../lib/dom.js";
+import { Scrubber } from "../lib/scrubber.js";
 import { download } from "../lib/share.js";
 import { when } from "../lib/time.js";
 import { showProblem } from "../lib/toast.js";
@@ -36,12 +36,10 @@ export function mountHistory(root, table) {
 
 /** Chooses an event, and fetches the state just after it. */
 class Timeline {
-  #slider = el("input", { class: "grow", type: "range", min: 0, "aria-label": "Event", oninput: () => this.#catchUp() });
+  #scrubber = new Scrubber("Event", (seq) => this.#fetch(seq), () => this.#showPlace());
   #place = el("output", { class: "place" });
   #events = el("ol", { class: "plain log" });
   #hash = el("small");
-  #fetching = false;
-  #shown = -1;
   #table;
   #show;
 
@@ -52,45 +50,22 @@ class Timeline {
   constructor(table, show) {
     this.#table = table;
     this.#show = show;
-    /** @type {(sign: string, words: string, by: number) => HTMLElement} */
-    const step = (sign, words, by) =>
-      el("button", { "aria-label": words, onclick: () => this.#go(this.#slider.valueAsNumber + by) }, sign);
-    const [back, forth] = [step("‹", "Previous event", -1), step("›", "Next event", 1)];
-    this.controls = el("div", { class: "panel row" }, back, this.#slider, forth, this.#place);
+    this.controls = el("div", { class: "panel row" }, this.#scrubber.controls, this.#place);
     this.list = el("section", { class: "panel stack" }, el("h2", {}, "The log"), this.#events, this.#hash);
-    this.#slider.max = String(table.info.size - 1);
-    this.#go(table.info.size - 1);
+    this.grow();
   }
 
   /** Makes room for a new event, and stays at the end if the slider was there. */
   grow() {
-    const wasAtEnd = this.#slider.value === this.#slider.max;
-    this.#slider.max = String(this.#table.info.size - 1);
-    this.#go(wasAtEnd ? this.#table.info.size - 1 : this.#slider.valueAsNumber);
+    const [{ slider }, last] = [this.#scrubber, this.#table.info.size - 1];
+    const wasAtEnd = slider.value === slider.max;
+    slider.max = String(last);
+    this.#scrubber.go(wasAtEnd ? last : slider.valueAsNumber);
   }
 
-  /** @param {number} seq */
-  #go(seq) {
-    this.#slider.value = String(seq);
-    this.#catchUp();
-  }
-
-  /** A replay costs the server time, so one is asked for at once, and always the latest wanted. */
-  async #catchUp() {
-    this.#place.textContent = `Event ${this.#slider.value} of ${this.#slider.max}`;
-    if (this.#fetching) return;
-    this.#fetching = true;
-    for (let failures = 0; this.#shown !== this.#slider.valueAsNumber; ) {
-      try {
-        await this.#fetch(this.#slider.valueAsNumber);
-      } catch (problem) {
-        if (!this.list.isConnected) break;
-        showProblem(problem);
-        if (!(problem instanceof Problem && problem.isPassing)) break;
-        await backOff(failures++, problem);
-      }
-    }
-    this.#fetching = false;
+  #showPlace() {
+    const { value, max } = this.#scrubber.slider;
+    this.#place.textContent = `Event ${value} of ${max}`;
   }
 
   /** @param {number} seq */
@@ -105,9 +80,8 @@ class Timeline {
     if (events.length <= seq - from) events.push(...(await this.#table.get("events", { from: seq, limit: 1 })).events);
     /** @type {Omit<Chosen, "state">[]} */
     const told = await Promise.all(events.map(async (/** @type {LogEvent} */ event) => ({ event, telling: await tell(event, this.#table) })));
-    this.#shown = seq;
     const hadFocus = this.#events.contains(document.activeElement);
-    fill(this.#events, told.map(({ event, telling }) => this.#row(event, telling.text)));
+    fill(this.#events, told.map(({ event, telling }) => this.#row(event, telling.text, event.seq === seq)));
     if (hadFocus) this.#events.querySelector("[aria-current]")?.querySelector("button")?.focus();
     fill(this.#hash, "State hash ", el("code", {}, state.state_hash));
     this.#show({ ...told[Math.min(seq - from, told.length - 1)], state });
@@ -116,15 +90,16 @@ class Timeline {
   /**
    * @param {LogEvent} event
    * @param {string} text
+   * @param {boolean} isChosen
    */
-  #row(event, text) {
+  #row(event, text, isChosen) {
     const { seq, time, actor } = event;
     const byline = el("small", {}, `${this.#table.nameOf(actor)} · ${when(time)}`);
     const words = el("span", { class: "titled" }, el("span", {}, text), byline, witnessMark(event, this.#table));
     return el(
       "li",
-      { "aria-current": seq === this.#shown && "step" },
-      el("button", { class: "quiet", onclick: () => this.#go(seq) }, words),
+      { "aria-current": isChosen && "step" },
+      el("button", { class: "quiet", onclick: () => this.#scrubber.go(seq) }, words),
       el("a", { href: this.#table.pageOf(seq), target: "_blank", "aria-label": `Check event #${seq}` }, `#${seq}`),
     );
   }
