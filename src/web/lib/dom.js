@@ -89,9 +89,10 @@ function nodesOf(children) {
 /**
  * A drop-down list.
  * @param {Record<string, string>} choices The words for each value.
+ * @param {string} [chosen] The value that it starts on, if not the first.
  */
-export function choice(choices) {
-  return el("select", {}, Object.entries(choices).map(([value, words]) => el("option", { value }, words)));
+export function choice(choices, chosen) {
+  return el("select", {}, Object.entries(choices).map(([value, words]) => el("option", { value, selected: value === chosen }, words)));
 }
 
 /**

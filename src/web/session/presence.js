@@ -1,19 +1,12 @@
 // Who is here now and where, and telling the others the same of this player.
 
 import { Handlers } from "../lib/handlers.js";
+import { perTable } from "../lib/per-table.js";
 
 /** @import {Table} from "../lib/table.js" */
 /** @typedef {{player: number, place: string | null, away: boolean}} Present */
 
-/** @type {WeakMap<Table, Presence>} */
-const known = new WeakMap();
-
-/** @param {Table} table */
-export function presenceOf(table) {
-  const presence = known.get(table) ?? new Presence(table);
-  known.set(table, presence);
-  return presence;
-}
+export const presenceOf = perTable((table) => new Presence(table));
 
 class Presence {
   /** @type {Present[]} */

@@ -1,7 +1,7 @@
 // Where a roll is typed or tapped together, and sent.
 
 import { Problem } from "../../lib/api.js";
-import { el, field, fill } from "../../lib/dom.js";
+import { choice, el, field, fill } from "../../lib/dom.js";
 import { load, save } from "../../lib/storage.js";
 import { showProblem } from "../../lib/toast.js";
 import { numberedPicture } from "./die.js";
@@ -218,8 +218,7 @@ export class Composer {
    * @param {Record<string, string>} choices
    */
   #setting(name, choices) {
-    const options = Object.entries(choices).map(([value, words]) => el("option", { value, selected: value === load(name, "") }, words));
-    const select = el("select", {}, options);
+    const select = choice(choices, load(name, ""));
     select.addEventListener("change", () => {
       save(name, select.value);
       this.refresh();

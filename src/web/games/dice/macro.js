@@ -1,7 +1,7 @@
 // The dialog that defines, changes or removes a macro.
 
 import { confirm, openForm } from "../../lib/dialog.js";
-import { el, field } from "../../lib/dom.js";
+import { choice, el, field } from "../../lib/dom.js";
 import { offerUndo } from "../../lib/toast.js";
 import { NOTATIONS } from "./notations.js";
 import { definitions, sendable } from "./reading.js";
@@ -18,8 +18,7 @@ export function openMacro(table, { name, expr, shared }, notation = "en") {
   const verbatim = { required: true, autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
   const nameBox = el("input", { ...verbatim, name: "name", value: name, readonly: Boolean(name), maxlength: 33 });
   const exprBox = el("input", { ...verbatim, name: "expr", value: expr });
-  const options = Object.entries(NOTATIONS).map(([value, words]) => el("option", { value, selected: value === notation }, words));
-  const notationBox = el("select", {}, options);
+  const notationBox = choice(NOTATIONS, notation);
   const sharing = el("input", { type: "checkbox", checked: shared, disabled: Boolean(name) });
   const remove = async () => {
     const old = await savedAs(table, name ?? "", sharing.checked);

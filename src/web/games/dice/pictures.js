@@ -27,7 +27,7 @@ export function pictureOf(face) {
 }
 
 /**
- * A button for each host of these faces' pictures that the viewer has not agreed to.
+ * A button for the first host of these faces' pictures that the viewer has not agreed to.
  * @param {Face[]} faces
  */
 export function askForPictures(faces) {

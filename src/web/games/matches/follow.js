@@ -1,20 +1,13 @@
 // Keeps up with a session's match. The screen and the turn alerts share one request for each change.
 
 import { Problem, backOff } from "../../lib/api.js";
+import { perTable } from "../../lib/per-table.js";
 import { touchesMatch } from "./wire.js";
 
 /** @import {Table} from "../../lib/table.js" */
 /** @import {Match} from "./wire.js" */
 
-/** @type {WeakMap<Table, Follower>} */
-const followers = new WeakMap();
-
-/** @param {Table} table */
-export function followerOf(table) {
-  const follower = followers.get(table) ?? new Follower(table);
-  followers.set(table, follower);
-  return follower;
-}
+export const followerOf = perTable((table) => new Follower(table));
 
 class Follower {
   /** @type {Match | null} */

@@ -2,6 +2,7 @@
 
 import { GAMES } from "../../games/index.js";
 import { Handlers } from "../../lib/handlers.js";
+import { perTable } from "../../lib/per-table.js";
 import { load, save } from "../../lib/storage.js";
 import { momentOf } from "../telling.js";
 
@@ -28,15 +29,7 @@ const EVENTS_SEARCHED = 300;
 /** Past this many, each new line pushes the oldest one back behind "Earlier". */
 const MOST_LINES = 500;
 
-/** @type {WeakMap<Table, Talk>} */
-const known = new WeakMap();
-
-/** @param {Table} table */
-export function talkOf(table) {
-  const talk = known.get(table) ?? new Talk(table);
-  known.set(table, talk);
-  return talk;
-}
+export const talkOf = perTable((table) => new Talk(table));
 
 class Talk {
   /** @type {Set<number>} */
