@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Weak};
 use std::thread::{self, ThreadId};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -28,6 +28,8 @@ const IDLE_TIME: Duration = Duration::from_secs(3);
 const LEAST_IDLE: usize = 2;
 /// A few milliseconds' work. From there on a call runs behind everything else, and counts as its caller's cost.
 const QUICK_STEPS: u32 = 200_000;
+/// Roughly what a step takes.
+const STEP_TIME: Duration = Duration::from_nanos(10);
 /// The engine checks its own depth, and this leaves room for what it calls.
 const STACK_BYTES: usize = Budget::AMPLE.stack_bytes + (2 << 20);
 
@@ -92,11 +94,10 @@ pub fn run_urgently<T: Send + 'static>(
         free_thread();
         reply.send(answer).ok();
     });
-    let started = Instant::now();
     take_idle_thread().or_else(start_thread).ok_or(Stop::Busy)?.send(job).map_err(|_| Stop::Busy)?;
     let answer = watch(file, &progress, &answer);
     if progress.is_long() {
-        note_delegated(started.elapsed());
+        note_delegated(STEP_TIME * progress.steps.load(Ordering::Relaxed));
     }
     answer
 }
@@ -227,6 +228,6 @@ mod tests {
             run(Digest::of(""), call).map(|()| crate::threads::delegated_time())
         };
         assert_eq!(cost_after(QUICK_STEPS), Ok(Duration::ZERO));
-        assert!(cost_after(QUICK_STEPS + 1).unwrap() > Duration::ZERO);
+        assert_eq!(cost_after(2 * QUICK_STEPS), Ok(2 * QUICK_STEPS * STEP_TIME));
     }
 }
