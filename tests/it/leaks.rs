@@ -198,7 +198,7 @@ impl Game {
                 self.sent.iter().map(|ran| &*ran.stderr).collect(),
             ),
             ("the help", "", help),
-            ("the error for an address as a file", "id", said(&["verify", &by_link, "--json"])),
+            ("the error for an address as a file", "", said(&["verify", &by_link, "--json"])),
             ("the error for a token as a file", "", as_file(&host.token)),
             ("the error for a key as a file", "", as_file(&fs::read_to_string(&key_file).unwrap())),
             ("the error for the private key as --key", "", said(&["audit", &by_link, "--key", &key_file])),
