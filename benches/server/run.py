@@ -116,9 +116,13 @@ def large_store(folder: Path) -> None:
 def footprint(server: Astragal, seats: list[Seat]) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     # Each feed reads its session from the start, and then follows two more seconds of rolls.
-    feeds = [open_feed(server, seat) for seat in seats[:5000]]
+    feeds = []
+    # A server refuses more than 2,048 requests at once.
+    for start in range(0, 5000, 1000):
+        feeds += [open_feed(server, seat) for seat in seats[start : start + 1000]]
+        statuses = {feed.recv(12) for feed in feeds[start:]}
+        assert statuses == {b"HTTP/1.1 200"}, statuses
     server.roll(seats, 2)
-    assert all(feed.recv(12) == b"HTTP/1.1 200" for feed in feeds)
     print(f"memory at its peak: {server.peak_megabytes():.0f} MB (goal 400 at most)")
 
     pages = [server.call(f"/v1/sessions/{seat.session}/events?limit=1000")["events"] for seat in seats[::100]]
