@@ -78,12 +78,13 @@ test("two tabs witness each other on plain http, and each roll and its page say 
 test("a fight's log says who witnessed each cast", async () => {
   const { game, ana, bo } = await twoTabs();
   const [monster] = (await game.host.get("arena")).spellbook.monsters;
-  await game.host.send({ type: "start_fight", map: ["0.1"], seats: [1, 0], monsters: [{ monster: monster.id, team: 1 }], turn_seconds: 0 });
+  const map = ["...", "0.1", "..."];
+  await game.host.send({ type: "start_fight", map, seats: [1, 0], monsters: [{ monster: monster.id, team: 1 }], turn_seconds: 0 });
   await game.host.send({ type: "join_fight", class: "mage" });
   await Promise.all([show(ana, "arena"), show(bo, "arena")]);
   await myTurn(ana);
   await ana.getByRole("button", { name: /^Ember Bolt/ }).click();
-  await clickOn(ana, ["0.1"], (await game.host.get("arena")).fight.fighters[1]);
+  await clickOn(ana, map, (await game.host.get("arena")).fight.fighters[1]);
   const mark = (page, line, standing) => logLine(page, line).locator(`.witness-mark[data-standing="${standing}"]`).textContent();
   assert.equal(await mark(bo, "Initiative", "unwitnessed"), "No witness");
   assert.equal(await mark(bo, "Ana casts", "yours"), "Witnessed by you");
