@@ -22,7 +22,10 @@ const marked = (page, seq, standing) => page.locator(`.roll[data-seq="${seq}"] .
 const present = async (game) => (await game.host.get("witnesses")).present.map(({ player }) => player).sort();
 
 async function until(condition) {
-  while (!(await condition())) await new Promise((resolve) => setTimeout(resolve, 50));
+  for (let tries = 0; !(await condition()); tries++) {
+    assert(tries < 1200, `never true: ${condition}`);
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
 }
 
 /** Resolves to the roll's receipt. */
@@ -216,8 +219,13 @@ test("a tab stops when a restore loses a pledge that it had answered", async () 
   await site.stopServer();
   await rolled;
   goBack();
+  await bo.route("**/checkpoint", (route) => route.abort());
   await site.startServer();
-  // The first alarm is for the shorter log, and has the server log its restore.
+  // The first alarm is for the shorter log. It has the server log its restore, even if its first word of that is lost.
+  await button(bo, "Try again").waitFor();
+  await site.stopServer();
+  await bo.unroute("**/checkpoint");
+  await site.startServer();
   await until(async () => (await game.host.get("events")).events.some(({ command }) => command.type === "restored"));
   await button(bo, "Try again").click();
   await bo.getByText(/stopped witnessing\. A restore took back the draw/).waitFor();

@@ -110,13 +110,14 @@ export class TabWitness {
    */
   async #hear(name, data) {
     await this.ready;
-    const listener = this.#listener;
-    if (!listener) return;
     if (this.notices.all.some(({ kind }) => kind === "alarm")) {
+      if (name === "challenge") this.#showKeptCheckpoint();
       // News shows that this tab is still present, after another tab's alarm.
-      if (name === "news") this.#table.reconnect();
+      if (name === "news" && this.#listener) this.#table.reconnect();
       return;
     }
+    const listener = this.#listener;
+    if (!listener) return;
     try {
       await listener(name, data);
       if (name === "news") this.#failures = 0;
@@ -133,14 +134,20 @@ export class TabWitness {
     this.#listener = undefined;
     if (error instanceof AlarmError) {
       this.notices.add({ kind: "alarm", seq: this.#table.info.size, count: 1, reason: error.reason, evidence: error.evidence });
-      // An honest server that has lost events learns that from this, and logs a restore.
-      const checkpoint = JSON.parse(error.evidence).alarm?.kept;
-      if (checkpoint) this.#table.post("checkpoint", { checkpoint }).catch(() => {});
     } else if (error instanceof AstragalError) {
       this.obstacle = error.message;
     } else {
       reportError(error);
     }
+  }
+
+  /**
+   * An honest server that has lost events learns that from this, and logs a restore. It is sent with every new feed,
+   * because the same loss reloads the page, which can cut a request off.
+   */
+  #showKeptCheckpoint() {
+    const checkpoint = JSON.parse(this.notices.evidence.at(-1) ?? "{}").alarm?.kept;
+    if (checkpoint) this.#table.post("checkpoint", { checkpoint }).catch(() => {});
   }
 
   /** @param {Presence} presence */
