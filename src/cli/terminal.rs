@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use crate::dice::Notice;
+use crate::kernel::game::disturbs_line;
 
 /// A reader that has left, such as `head`, must not change a verdict, so a failed write is ignored.
 pub fn print(text: &str) {
@@ -15,6 +16,7 @@ pub fn print_notes(notices: &[Notice]) {
 
 /// A forged log must not be able to move the cursor and overwrite its own verdict.
 pub fn printable(text: &str) -> String {
-    let hides = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if hides(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| if disturbs_line(c) { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
 }
