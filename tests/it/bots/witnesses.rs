@@ -82,7 +82,7 @@ fn a_chats_rolls_name_their_witness_and_wait_for_it() {
     assert_eq!(rolled["draw"]["client_seed"], sha256("astragal/discord/v1\n7"));
     // The restart may fill in the earlier replies again.
     let reply = eventually("it is answered", || {
-        Some(scene.content(waiting.clone())).filter(|reply| reply.contains("d8"))
+        Some(scene.content(waiting.clone())).filter(|reply| reply.contains("`d8`"))
     });
     assert!(reply.contains("Witnessed by bo") && !reply.contains("random seed"), "{reply}");
 }
