@@ -1,16 +1,11 @@
 //! A user's text, made to fit one line of a post, a page or a terminal.
 
 use crate::kernel::game::is_hidden;
+use crate::proof::encoding::excerpt::cut_middle;
 
 /// At most `max_chars` characters. The middle gives way, because a roll's result stands at its end.
 pub fn shortened(text: &str, max_chars: usize) -> String {
-    let signs: Vec<char> = text.chars().collect();
-    if signs.len() <= max_chars {
-        return text.to_owned();
-    }
-    let tail = max_chars / 4;
-    let head = (max_chars - tail).saturating_sub(1);
-    signs[..head].iter().chain(&['…']).chain(&signs[signs.len() - tail..]).collect()
+    cut_middle(text, max_chars, max_chars / 4)
 }
 
 /// Without line breaks, and without the controls that hide text or reorder what stands around it.

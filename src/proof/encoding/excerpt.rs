@@ -9,11 +9,16 @@ pub(crate) const MAX_MESSAGE_CHARS: usize = 1000;
 
 /// At most `most` characters of the text. The middle is left out, because a message often ends with its advice.
 pub(crate) fn shorten(text: &str, most: usize) -> String {
+    cut_middle(text, most, most.saturating_sub(1) / 2)
+}
+
+/// At most `most` characters of the text, of which `tail` are its last.
+pub(crate) fn cut_middle(text: &str, most: usize, tail: usize) -> String {
     if text.chars().nth(most).is_none() {
         return text.to_owned();
     }
-    let head = text.char_indices().nth(most / 2).map_or(0, |(offset, _)| offset);
-    let tail = text.char_indices().rev().take(most.saturating_sub(1) / 2).last();
+    let head = text.char_indices().nth((most - tail).saturating_sub(1)).map_or(0, |(offset, _)| offset);
+    let tail = text.char_indices().rev().take(tail).last();
     format!("{}…{}", &text[..head], &text[tail.map_or(text.len(), |(offset, _)| offset)..])
 }
 
