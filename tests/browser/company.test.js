@@ -183,7 +183,9 @@ test("an invite's QR code holds the link, which lands on what the host was playi
 test("a dead invite is refused before a name is asked for, and a removed player can watch", async () => {
   const game = await site.newGame();
   const page = await site.open(await game.join("The server"), "players");
-  await page.getByText("The server (player 2)").waitFor();
+  await page.getByText("The server (player 2)").first().waitFor();
+  await game.join("the-server");
+  await page.getByText("the-server (player 3) has joined.").waitFor();
   const { invite } = await game.host.send({ type: "remove_player", player: 2 }).then(() => game.host.get("me"));
   await page.reload();
   await page.locator(".role", { hasText: "Watching" }).waitFor();

@@ -48,7 +48,15 @@ export function isTheServers(name) {
  */
 export function nameAmong(players, player) {
   if (player === 0) return "The server";
-  const name = players.find((seated) => seated.player === player)?.name ?? `Player ${player}`;
+  return distinctName(players.find((seated) => seated.player === player)?.name ?? `Player ${player}`, player);
+}
+
+/**
+ * A player's name, which cannot be taken for the server's.
+ * @param {string} name
+ * @param {number} player
+ */
+export function distinctName(name, player) {
   return isTheServers(name) ? `${name} (player ${player})` : name;
 }
 

@@ -194,8 +194,8 @@ function connectionMark(connection) {
  * @param {import("../lib/table.js").LogEvent} event
  * @param {Table} table
  */
-function announce({ command }, table) {
-  if (command.type === "join_session") toast(`${command.name} has joined.`);
+function announce({ command, outcomes }, table) {
+  if (command.type === "join_session") toast(`${table.nameOf(outcomes[0].player)} has joined.`);
   if (command.type === "remove_player") toast(`The host removed ${table.nameOf(command.player)}.`);
   if (command.type === "close_session") toast("The host closed the game. It can still be read.");
   if (command.type === "restored") toast("The server was restored from a backup. The latest moves may be gone.", "bad");

@@ -1,15 +1,16 @@
 // The one rendering of an event: its game's, or for the session's own events this file's.
 
 import { GAMES } from "../games/index.js";
+import { distinctName } from "../lib/words.js";
 import { loadScreen } from "./load.js";
 
 /** @import {Reader, Telling} from "../lib/game.js" */
 /** @import {LogEvent, Tagged} from "../lib/table.js" */
 
-/** @type {Record<string, (command: Tagged, actor: string, reader: Reader) => string>} */
+/** @type {Record<string, (command: Tagged, actor: string, reader: Reader, event: LogEvent) => string>} */
 const OWN = {
   open_session: ({ host, name }) => `${host} opened “${name}”`,
-  join_session: ({ name }) => `${name} took a seat`,
+  join_session: ({ name }, _actor, _reader, { outcomes }) => `${distinctName(name, outcomes[0].player)} took a seat`,
   commit_seeds: ({ player }, _, reader) => `The server promised its secrets for ${player ? `${reader.nameOf(player)}’s` : "its own"} next draws`,
   remove_player: ({ player }, actor, reader) => `${actor} removed ${reader.nameOf(player)}`,
   replace_token: ({ player }, _, reader) => `${reader.nameOf(player)} got a new personal link`,
@@ -39,7 +40,7 @@ export function gameOf({ command }) {
 export async function tell(event, reader) {
   const { command } = event;
   const [game, actor] = [gameOf(event), reader.nameOf(event.actor)];
-  const plain = OWN[command.type]?.(command, actor, reader) ?? `${actor}: ${command.type.replaceAll("_", " ")}`;
+  const plain = OWN[command.type]?.(command, actor, reader, event) ?? `${actor}: ${command.type.replaceAll("_", " ")}`;
   const told = await game?.tell?.[command.type](event, reader);
   if (!game || !told) return { text: plain };
   const { text, view } = told;
