@@ -7,7 +7,8 @@ use parking_lot::Mutex;
 use rquickjs::convert::List;
 use rquickjs::{Exception, Function};
 
-use super::sandbox::{self, Bytecode, MODULE, Sandbox, Terms};
+use super::program::{Program, line_with};
+use super::sandbox::{self, Sandbox, Terms};
 use super::threads::Progress;
 use super::{About, Act, Budget, Call, Fault, FaultKind, Played, Seen, Stop, threads};
 use crate::games::matches::limits::{MAX_RESULT_BYTES, MAX_SOURCE_BYTES, check_turn_seconds};
@@ -35,7 +36,7 @@ struct Code {
     /// The file's name, for errors.
     name: String,
     hash: Digest,
-    bytecode: Bytecode,
+    program: Program,
 }
 
 impl GameFile {
@@ -70,9 +71,9 @@ impl GameFile {
         }
         let (hash, source) = (Digest::of(source), Arc::<str>::from(source));
         let text = Arc::clone(&source);
-        let bytecode = threads::run(hash, move |_| Ok(compile(&text)))?;
-        let bytecode = bytecode.map_err(|(message, line)| failed(line, message))?;
-        let code = Arc::new(Code { name: name.to_owned(), hash, bytecode });
+        let program = threads::run(hash, move |_| Ok(Program::compile(&text)))?;
+        let program = program.map_err(|(message, line)| failed(line, message))?;
+        let code = Arc::new(Code { name: name.to_owned(), hash, program });
         let described = code.run(budget, |sandbox| sandbox.describe())?;
         let about = serde_json::from_str(&described)
             .map_err(|error| failed(None, format!("the game's fields are not plain data: {error}")))?;
@@ -258,7 +259,7 @@ impl Code {
         call: impl Fn(&Sandbox) -> rquickjs::Result<T>,
     ) -> Result<T, Stop> {
         let progress = Arc::clone(progress);
-        sandbox::run(&Terms { file: &self.name, bytecode: &self.bytecode, budget, seed, progress }, call)
+        sandbox::run(&Terms { file: &self.name, program: &self.program, budget, seed, progress }, call)
     }
 }
 
@@ -268,34 +269,6 @@ fn bounded(sandbox: &Sandbox, what: &str, json: String) -> rquickjs::Result<Arc<
         return Err(Exception::throw_range(&sandbox.ctx, &message));
     }
     Ok(json.into())
-}
-
-fn compile(source: &str) -> Result<Bytecode, (String, Option<u32>)> {
-    let compile_as = |name| {
-        sandbox::compile(name, source).map_err(|(message, line)| {
-            if message.starts_with("could not load module") {
-                let advice = "a game file imports nothing; bundle it into one file first";
-                (advice.to_owned(), line_with(source, "import"))
-            } else {
-                (message, line)
-            }
-        })
-    };
-    // A module may import its own name, which in a shared runtime leads to an earlier call's module. No import is
-    // found under two names.
-    compile_as("other.js")?;
-    let bytecode = compile_as(MODULE)?;
-    // `**` is the C library's `pow`. Split in two it is harmless in a comment or a string, and an error anywhere else.
-    if source.contains("**") {
-        let advice = "a game cannot use `**`, whose result differs between machines; use `Math.pow`";
-        sandbox::compile(MODULE, &source.replace("**", "* *"))
-            .map_err(|(_, line)| (advice.to_owned(), line))?;
-    }
-    Ok(bytecode)
-}
-
-fn line_with(source: &str, start: &str) -> Option<u32> {
-    (1..).zip(source.lines()).find(|(_, line)| line.trim_start().starts_with(start)).map(|(number, _)| number)
 }
 
 fn mistake(file: &str, line: Option<u32>, message: String) -> Fault {

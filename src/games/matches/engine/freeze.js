@@ -23,6 +23,8 @@ const found = new Set([globalThis, ...unnamed.map(parentOf)]);
 for (const object of found) {
   found.add(parentOf(Object.freeze(object)) ?? object);
   for (const key of Reflect.ownKeys(object)) {
+    // Two keys in three are these, which lead to no object.
+    if ((key === "length" || key === "name") && typeof object === "function") continue;
     const { value, get, set } = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(object, key));
     if (get) found.add(get);
     if (set) found.add(set);

@@ -54,6 +54,8 @@ function confine({ trace, print }) {
   errors.prepareStackTrace = trace;
   delete errors.prepareStackTrace;
   delete errors.stackTraceLimit;
+  // A file that runs as a function has its columns moved.
+  Reflect.deleteProperty(Function.prototype, "columnNumber");
   // QuickJS writes these in JavaScript, with objects of their own that freeze.js could not reach.
   const { Iterator, Array } = /** @type {any} */ (globalThis);
   delete Iterator.zip;

@@ -2,7 +2,8 @@
 //!
 //! | File | Does |
 //! |---|---|
-//! | `file`, `describe.js` | Checks and compiles a file, and makes its calls |
+//! | `file`, `describe.js` | Checks a file, and makes its calls |
+//! | `program` | Compiles it |
 //! | `sandbox`, `freeze.js` | The runtime that a call runs in |
 //! | `meter` | A call's budget, chance, lines and refusal |
 //! | `host.js` | Takes away what could differ between two runs, and calls the game's functions |
@@ -12,6 +13,7 @@
 mod errors;
 mod file;
 mod meter;
+mod program;
 mod sandbox;
 #[cfg(test)]
 mod tests;

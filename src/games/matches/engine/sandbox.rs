@@ -4,7 +4,9 @@
 //! built-in object is frozen and each call runs the game's module anew. A call that meets any error there starts again
 //! in an ordinary runtime of its own. That depends on the call alone, so it goes the same way in an audit.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
@@ -16,6 +18,7 @@ use rquickjs::{
 
 use super::errors::explain;
 use super::meter::{Halt, Meter, natives};
+use super::program::Program;
 use super::threads::Progress;
 use super::{Budget, Fault, FaultKind, MAX_MESSAGE_CHARS, Stop};
 use crate::proof::encoding::excerpt::shorten;
@@ -23,7 +26,7 @@ use crate::proof::fair::RollSeed;
 
 /// What every game's module is called inside the engine, so that a file's own name changes nothing.
 pub const MODULE: &str = "game.js";
-/// A runtime never lets go of a module, so a shared one is weighed now and then, and replaced once it is this large.
+/// A runtime keeps every module, and garbage with cycles. So a shared one is weighed now and then, and replaced once it is this large.
 const MAX_SHARED_BYTES: i64 = 3 << 20;
 const BYTECODE_PER_WEIGHING: usize = 256 << 10;
 
@@ -33,7 +36,11 @@ type Intrinsics =
 
 /// A module as this process's own QuickJS compiled it. Only [`compile`] makes one.
 #[derive(Clone)]
-pub struct Bytecode(Arc<[u8]>);
+pub struct Bytecode {
+    bytes: Arc<[u8]>,
+    /// Those of tagged templates. They are made when it is loaded, and not each time that it runs.
+    pub holds_arrays: bool,
+}
 
 static HOST: LazyLock<Bytecode> = LazyLock::new(|| own_module("host.js", include_str!("host.js")));
 static FREEZE: LazyLock<Bytecode> = LazyLock::new(|| own_module("freeze.js", include_str!("freeze.js")));
@@ -53,16 +60,19 @@ pub fn compile(name: &str, source: &str) -> Result<Bytecode, (String, Option<u32
     let failed = |error: rquickjs::Error| (error.to_string(), None);
     let runtime = Runtime::new_with_alloc(RustAllocator).map_err(failed)?;
     limit(&runtime, Budget::LIVE);
-    Context::full(&runtime).map_err(failed)?.with(|ctx| {
+    let context = Context::full(&runtime).map_err(failed)?;
+    let arrays = runtime.memory_usage().array_count;
+    let bytes = context.with(|ctx| {
         let options = WriteOptions { strip_source: true, ..WriteOptions::default() };
         let written = Module::declare(ctx.clone(), name, source).and_then(|module| module.write(options));
-        written.map(|bytes| Bytecode(bytes.into())).map_err(|error| {
+        written.map_err(|error| {
             let Some(thrown) = ctx.catch().into_exception() else { return failed(error) };
             let stack = thrown.stack().unwrap_or_default();
             let line = stack.split(':').nth(1).and_then(|line| line.trim().parse().ok());
             (thrown.message().unwrap_or_default(), line)
         })
-    })
+    })?;
+    Ok(Bytecode { bytes: bytes.into(), holds_arrays: runtime.memory_usage().array_count > arrays })
 }
 
 fn limit(runtime: &Runtime, budget: Budget) {
@@ -77,8 +87,8 @@ pub struct Sandbox<'a, 'js> {
     pub host: Object<'js>,
     pub game: Value<'js>,
     pub meter: &'a Meter,
-    bytecode: &'a Bytecode,
-    runs: &'a Cell<usize>,
+    program: &'a Program,
+    realm: &'a Realm,
 }
 
 impl<'js> Sandbox<'_, 'js> {
@@ -88,8 +98,7 @@ impl<'js> Sandbox<'_, 'js> {
         if !self.meter.is_shared() {
             return Err(Exception::throw_message(&self.ctx, "each viewer needs a call of their own"));
         }
-        self.runs.set(self.runs.get() + 1);
-        evaluate(&self.ctx, self.bytecode)
+        self.realm.game(&self.ctx, self.program)
     }
 
     /// What the file says of itself, as JSON.
@@ -100,7 +109,7 @@ impl<'js> Sandbox<'_, 'js> {
 
 pub struct Terms<'a> {
     pub file: &'a str,
-    pub bytecode: &'a Bytecode,
+    pub program: &'a Program,
     pub budget: Budget,
     pub seed: Option<RollSeed>,
     pub progress: Arc<Progress>,
@@ -111,8 +120,8 @@ pub fn run<T>(terms: &Terms, call: impl Fn(&Sandbox) -> rquickjs::Result<T>) -> 
     let mut realm = SHARED.take().map_or_else(|| Realm::new(true), Ok)?;
     loop {
         let (answer, halt) = realm.run(terms, &call);
-        let (is_shared, was_new, drew) = (realm.is_shared, realm.modules.len() == 1, realm.meter.drew.get());
-        if is_shared && !halt.as_ref().is_some_and(Halt::is_failure) && realm.is_reusable() {
+        let (is_shared, was_new, drew) = (realm.is_shared, realm.calls == 1, realm.meter.drew.get());
+        if is_shared && !halt.as_ref().is_some_and(Halt::is_failure) && realm.is_reusable(terms.program) {
             SHARED.set(Some(realm));
         } else {
             drop(realm);
@@ -141,9 +150,12 @@ pub fn run<T>(terms: &Terms, call: impl Fn(&Sandbox) -> rquickjs::Result<T>) -> 
 /// A runtime with `host.js` in it. Its fields are dropped in this order.
 struct Realm {
     host: Persistent<Object<'static>>,
+    /// By the address of its bytecode, each [`Program::function`] that has been loaded.
+    functions: RefCell<BTreeMap<usize, Persistent<Function<'static>>>>,
     context: Context,
-    /// One for each call so far. A runtime may read its modules' bytecode in place.
-    modules: Vec<Bytecode>,
+    /// By address, all the bytecode that it has loaded, which a runtime may read in place.
+    modules: RefCell<BTreeMap<usize, Bytecode>>,
+    calls: u64,
     /// How many modules it has run since it was last weighed.
     unweighed_runs: Cell<usize>,
     meter: Rc<Meter>,
@@ -157,7 +169,7 @@ impl Realm {
     fn new(is_shared: bool) -> Result<Self, Stop> {
         let make = || {
             let (runtime, meter) = (Runtime::new_with_alloc(RustAllocator)?, Rc::<Meter>::default());
-            // Most of what a shared one holds is its modules, so looking for garbage before it is replaced finds little.
+            // Replacing a shared one frees its modules too, so it need not look for garbage before then.
             runtime.set_gc_threshold(2 * MAX_SHARED_BYTES as usize);
             let context = Context::custom::<Intrinsics>(&runtime)?;
             let host = context.with(|ctx| {
@@ -170,25 +182,25 @@ impl Realm {
             })?;
             let polled = Rc::clone(&meter);
             runtime.set_interrupt_handler(Some(Box::new(move || polled.poll())));
-            Ok(Self { host, context, modules: Vec::new(), unweighed_runs: Cell::new(0), meter, is_shared })
+            let (functions, modules, unweighed_runs) = Default::default();
+            Ok(Self { host, functions, context, modules, calls: 0, unweighed_runs, meter, is_shared })
         };
         make().map_err(|_: rquickjs::Error| Stop::Busy)
     }
 
     fn run<T>(&mut self, terms: &Terms, call: impl Fn(&Sandbox) -> rquickjs::Result<T>) -> Ended<T> {
         limit(self.context.runtime(), terms.budget);
-        self.modules.push(terms.bytecode.clone());
-        *self.unweighed_runs.get_mut() += 1;
+        self.calls += 1;
         self.meter.start(terms.budget, terms.seed, Arc::clone(&terms.progress), self.is_shared);
         let answer = self.context.with(|ctx| {
-            let answer = evaluate(&ctx, terms.bytecode).and_then(|game| {
+            let answer = self.game(&ctx, terms.program).and_then(|game| {
                 call(&Sandbox {
                     ctx: ctx.clone(),
                     host: self.host.clone().restore(&ctx)?,
                     game,
                     meter: &self.meter,
-                    bytecode: terms.bytecode,
-                    runs: &self.unweighed_runs,
+                    program: terms.program,
+                    realm: self,
                 })
             });
             answer.map_err(|error| explain(&ctx, error))
@@ -196,11 +208,29 @@ impl Realm {
         (answer, self.meter.finish())
     }
 
-    fn is_reusable(&self) -> bool {
+    /// Runs a game's module anew, and gives its default export.
+    fn game<'js>(&self, ctx: &Ctx<'js>, program: &Program) -> rquickjs::Result<Value<'js>> {
+        self.unweighed_runs.update(|runs| runs + 1);
+        let function = program.function.as_ref().filter(|_| self.is_shared);
+        let bytecode = function.unwrap_or(&program.module);
+        let address = bytecode.bytes.as_ptr().addr();
+        self.modules.borrow_mut().entry(address).or_insert_with(|| bytecode.clone());
+        if function.is_none() {
+            return evaluate(ctx, bytecode);
+        }
+        let loaded = match self.functions.borrow_mut().entry(address) {
+            Entry::Occupied(loaded) => loaded.get().clone(),
+            Entry::Vacant(place) => {
+                place.insert(Persistent::save(ctx, Function::from_js(ctx, evaluate(ctx, bytecode)?)?)).clone()
+            }
+        };
+        loaded.restore(ctx)?.call(())
+    }
+
+    fn is_reusable(&self, latest: &Program) -> bool {
         let runtime = self.context.runtime();
-        let is_weighed = self.modules.last().is_some_and(|latest| {
-            self.unweighed_runs.get() >= (BYTECODE_PER_WEIGHING / latest.0.len()).clamp(1, 192)
-        });
+        let is_weighed =
+            self.unweighed_runs.get() >= (BYTECODE_PER_WEIGHING / latest.module.bytes.len()).clamp(1, 192);
         self.unweighed_runs.update(|runs| if is_weighed { 0 } else { runs });
         !runtime.is_job_pending() && (!is_weighed || runtime.memory_usage().malloc_size < MAX_SHARED_BYTES)
     }
@@ -211,7 +241,7 @@ fn evaluate<'js>(ctx: &Ctx<'js>, bytecode: &Bytecode) -> rquickjs::Result<Value<
     // SAFETY: QuickJS trusts bytecode. A `Bytecode` holds only what it wrote itself, in this process, and is never
     // stored or changed. Each one that comes here is static, or is held by the realm.
     #[expect(unsafe_code, reason = "parsing the source for every call would take several times as long")]
-    let module = unsafe { Module::load(ctx.clone(), &bytecode.0) }?;
+    let module = unsafe { Module::load(ctx.clone(), &bytecode.bytes) }?;
     let (module, done) = module.eval()?;
     done.result::<()>()
         .unwrap_or_else(|| Err(Exception::throw_message(ctx, "a game file cannot `await`")))?;

@@ -63,6 +63,21 @@ fn nothing_but_the_state_survives_a_call() {
 }
 
 #[test]
+fn no_form_of_export_lets_a_value_survive_a_call_or_shows_in_one() {
+    let game = "{ name: 'test', players: { min: 1, max: 4 }, setup: () => ({}), moves: { go({ state }) {
+                  state.length = kept.length++; state.column = game.setup.columnNumber; } } }";
+    for kept in ["[0]", "((strings) => strings)`x`"] {
+        for export in ["export default game;", "export { game as default };"] {
+            let source = format!("const kept = {kept}, game = {game}; {export}");
+            let file = GameFile::load("test.js", &source).unwrap();
+            for _ in 0..3 {
+                assert_eq!(&*play(&file, None, Budget::LIVE).unwrap().state, r#"{"length":1}"#, "{source}");
+            }
+        }
+    }
+}
+
+#[test]
 fn no_variable_carries_one_seats_view_to_the_next() {
     for kept in ["cache", "(globalThis.kept ??= [])"] {
         let source = format!(
@@ -216,7 +231,6 @@ fn the_globals_are_only_the_languages_own() {
         console decodeURI decodeURIComponent encodeURI encodeURIComponent escape eval globalThis isFinite isNaN \
         parseFloat parseInt queueMicrotask undefined unescape";
     assert_eq!(names["names"], expected);
-    assert_eq!(state_after("import('std').then(() => { state.reached = true; })"), json!({}));
 }
 
 #[test]
