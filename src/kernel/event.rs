@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
 
 use super::witnesses::{Named, Settlement};
 use super::{Command, Outcome};
@@ -51,7 +52,7 @@ pub struct Key {
 impl Key {
     /// What must be unique in a session. 128 bits are enough, since a collision needs two keys of one's own.
     pub fn fingerprint(&self, actor: Actor) -> [u8; 16] {
-        Digest::of([&actor.to_be_bytes(), self.text.as_bytes()].concat()).0.as_chunks().0[0]
+        Sha256::new().chain_update(actor.to_be_bytes()).chain_update(&self.text).finalize().as_chunks().0[0]
     }
 }
 

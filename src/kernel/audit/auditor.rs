@@ -1,6 +1,6 @@
 //! Checks a log one event at a time: the session's own rules, and those that need the whole log.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::kept::Claims;
 use super::reviews::Reviews;
@@ -20,10 +20,20 @@ pub(crate) struct Auditor {
     reviews: Reviews,
     session: Option<Session>,
     frontier: Frontier,
-    /// A tree, because a hash table needs half as much again at the moment that it grows.
-    idempotency_keys: BTreeSet<u128>,
+    idempotency_keys: Fingerprints,
     anchors: BTreeSet<Link>,
     tally: Tally,
+}
+
+/// A set in parts, because one hash table needs half as much again at the moment that it grows.
+#[derive(Default)]
+struct Fingerprints([HashSet<u128>; 16]);
+
+impl Fingerprints {
+    /// Says whether it is new.
+    fn insert(&mut self, fingerprint: [u8; 16]) -> bool {
+        self.0[usize::from(fingerprint[0]) % self.0.len()].insert(u128::from_be_bytes(fingerprint))
+    }
 }
 
 impl Auditor {
@@ -36,7 +46,7 @@ impl Auditor {
             allow_restores: audit.allow_restores,
             session: None,
             frontier: Frontier::default(),
-            idempotency_keys: BTreeSet::new(),
+            idempotency_keys: Fingerprints::default(),
             anchors: BTreeSet::new(),
             tally: Tally::default(),
         })
@@ -84,7 +94,7 @@ impl Auditor {
         // A repeated signed command may break other rules too, but this is the one that explains it.
         if event.seq == session.size
             && let Some(key) = &event.key
-            && !self.idempotency_keys.insert(u128::from_be_bytes(key.fingerprint(event.actor)))
+            && !self.idempotency_keys.insert(key.fingerprint(event.actor))
         {
             return Err(Violation::new(format!(
                 "it repeats a command: its actor has used the idempotency key {:?} before",

@@ -1,7 +1,13 @@
 //! Padded standard base64, the only kind that Astragal writes or reads.
 
 use base64::Engine;
+#[cfg(not(target_arch = "x86_64"))]
 use base64::engine::general_purpose::STANDARD;
+
+/// It uses vector instructions, if the processor has them.
+#[cfg(target_arch = "x86_64")]
+static STANDARD: std::sync::LazyLock<base64::engine::Simd> =
+    std::sync::LazyLock::new(|| base64::engine::Simd::standard(base64::engine::general_purpose::PAD));
 
 pub(crate) fn encode(bytes: impl AsRef<[u8]>) -> String {
     STANDARD.encode(bytes)
