@@ -100,7 +100,8 @@ class Astragal:
         """Rolls until about that many more events are stored."""
         rate = float("inf")
         while events > 0:
-            seconds = max(1, int(0.8 * events / rate))
+            # The first second is slow, since it loads the sessions, so one long run would overshoot.
+            seconds = min(max(1, int(0.8 * events / rate)), 15)
             rate = self.roll(seats, seconds, keyed).per_second
             events -= rate * seconds
 

@@ -18,6 +18,10 @@ use crate::games::matches::offered;
 use crate::server::http;
 use crate::server::service::{self, Service};
 
+/// How soon the allocator returns free memory to the system. With the default of one second, new connections'
+/// buffers take over pages that are in memory, and keep them there though they hardly use them.
+const PURGE_DELAY_MS: i32 = 5;
+
 const DEFAULT_PORT: u16 = 7070;
 
 const EXAMPLES: &str = "\
@@ -68,6 +72,7 @@ impl Serve {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         logging::start();
         service::priority::lower_shared_threads();
+        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MS.into());
         if let Some(folder) = &self.games {
             offered::offer(game_files::read_folder(folder)?);
         }

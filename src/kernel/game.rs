@@ -48,7 +48,7 @@ pub type Names<'a> = BTreeMap<Actor, &'a str>;
 pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     /// What event 0 fixes. That event's layout is frozen, so a new game has `()` here, and takes its options in a
     /// command.
-    type Options;
+    type Options: Default + PartialEq;
     /// What a client sends.
     type Request: DeserializeOwned + JsonSchema;
     /// What the log keeps: the request with everything resolved that a replay needs. Its postcard bytes are a
@@ -61,7 +61,7 @@ pub trait Game: Clone + Send + Sync + Serialize + DeserializeOwned + 'static {
     /// The game as one viewer may see it. The state hash covers the public view.
     type View: Serialize + JsonSchema;
 
-    /// The requests that usually take microseconds. The server decides them without changing threads.
+    /// The requests that usually take far less than a millisecond. The server decides them without changing threads.
     const QUICK_REQUESTS: &[&str] = &[];
 
     /// Some if its outcomes take more than the log to work out, such as a secret.

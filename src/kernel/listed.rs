@@ -1,7 +1,7 @@
 //! The types that have one variant or field for each game. They are made from the list in `games/mod.rs`.
 
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,15 @@ pub trait Listed: Game {
     fn wrap_outcome(outcome: Self::Outcome) -> Outcome;
     fn own_command(command: &Command) -> Option<&Self::Command>;
     fn own_outcome(outcome: &Outcome) -> Option<&Self::Outcome>;
+}
+
+/// Sessions share the `usual` start of a game until they play it, since most play only one.
+fn set_up<G: Game>(options: G::Options, usual: &OnceLock<Arc<G>>) -> Arc<G> {
+    if options == G::Options::default() {
+        Arc::clone(usual.get_or_init(|| Arc::new(G::set_up(options))))
+    } else {
+        Arc::new(G::set_up(options))
+    }
 }
 
 macro_rules! define {
@@ -80,8 +89,8 @@ macro_rules! define {
             pub(super) fn set_up(opening: &Opening) -> Self {
                 Self {
                     $($(#[cfg($only)])? $name: {
-                        let options = { $(crate::games::$folder::$options::clone(&opening.$name))? };
-                        Arc::new(Game::set_up(options))
+                        static USUAL: OnceLock<Arc<crate::games::$folder::$game>> = OnceLock::new();
+                        set_up({ $(crate::games::$folder::$options::clone(&opening.$name))? }, &USUAL)
                     },)*
                 }
             }

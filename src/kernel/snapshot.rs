@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::game::Context;
 use super::seeds::{NO_DRAW, Offer};
 use super::{AnyGame, Event, GAMES, Games, Outcome, Session, Violation};
+use crate::proof::encoding::blob::Blob;
 
 const KERNEL_TAG: &str = env!("ASTRAGAL_SNAPSHOT_TAG_kernel");
 
@@ -23,7 +24,7 @@ pub struct Snapshot {
 #[derive(Serialize, Deserialize)]
 struct Part {
     tag: String,
-    bytes: Vec<u8>,
+    bytes: Blob,
 }
 
 impl Snapshot {
@@ -31,8 +32,9 @@ impl Snapshot {
         let kernel = postcard::to_stdvec(&session.clone().with_games(()));
         let kernel = (KERNEL_TAG, kernel.expect("a state holds nothing that postcard refuses"));
         let games = GAMES.iter().map(|game| (game.snapshot_tag(), game.save(&session.games)));
-        let parts =
-            std::iter::once(kernel).chain(games).map(|(tag, bytes)| Part { tag: tag.to_owned(), bytes });
+        let parts = std::iter::once(kernel)
+            .chain(games)
+            .map(|(tag, bytes)| Part { tag: tag.to_owned(), bytes: Blob(bytes) });
         Self { size: session.size, parts: parts.collect() }
     }
 
@@ -61,7 +63,7 @@ impl Snapshot {
     }
 
     fn part(&self, tag: &str) -> Option<&[u8]> {
-        self.parts.iter().find(|part| part.tag == tag).map(|part| &*part.bytes)
+        self.parts.iter().find(|part| part.tag == tag).map(|part| &*part.bytes.0)
     }
 
     /// As a release would have written it in which the kernel, or that game, was different.

@@ -16,6 +16,8 @@ use crate::proof::fair::Link;
 
 pub(super) const MAX_CLIENT_SEED_BYTES: usize = 128;
 const MAX_KEY_BYTES: usize = 255;
+/// Just reading the fields of a larger body takes too long for it to count as quick.
+const MAX_QUICK_BYTES: usize = 8 << 10;
 /// Twice what the largest command needs. Once parsed, a value takes many times the memory of its text.
 const MAX_JSON_VALUES: usize = 50_000;
 
@@ -58,6 +60,7 @@ pub struct Submission {
     pub conditions: Conditions,
     pub key: Option<Key>,
     pub signed: Option<Signed>,
+    is_small: bool,
 }
 
 impl Submission {
@@ -84,7 +87,7 @@ impl Submission {
         let key = key.map(|text| key_for(text, &fields)).transpose()?;
         let (name, game) = known_type(take(&mut fields, "type")?)?;
         let signed = signature.map(|signature| Signed { body: body.to_vec(), signature });
-        Ok(Self { name, game, fields, conditions, key, signed })
+        Ok(Self { name, game, fields, conditions, key, signed, is_small: body.len() <= MAX_QUICK_BYTES })
     }
 
     pub fn is_dry_run(&self) -> bool {
@@ -101,9 +104,9 @@ impl Submission {
             .map_err(|fault| Refusal::invalid_command(format!("in `{}`: {fault}", self.name)))
     }
 
-    /// Whether its game expects to decide it in microseconds.
+    /// Whether its game expects to decide it in far less than a millisecond.
     pub fn is_quick(&self) -> bool {
-        self.game.is_some_and(|game| game.quick_requests().contains(&self.name))
+        self.is_small && self.game.is_some_and(|game| game.quick_requests().contains(&self.name))
     }
 
     /// The JSON Schema of every request.
@@ -193,6 +196,13 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn a_large_command_is_never_quick() {
+        let roll = |spaces| format!(r#"{{"type":"roll","expr":"d6{}"}}"#, " ".repeat(spaces));
+        let is_quick = |spaces| Submission::parse(roll(spaces).as_bytes(), None, None).unwrap().is_quick();
+        assert_eq!([1, MAX_QUICK_BYTES].map(is_quick), [true, false]);
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]

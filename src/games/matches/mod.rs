@@ -93,6 +93,7 @@ impl Game for Matches {
     type Plan = Plan;
     type View = View;
 
+    const QUICK_REQUESTS: &[&str] = &["play"];
     const REFEREED: Option<&'static dyn Refereed<Self>> = Some(&Hooks);
 
     fn set_up((): ()) -> Self {

@@ -10,6 +10,8 @@ use crate::dice::{Pool, Roll};
 pub(super) const AMENDABLE_ROLLS: usize = 1_024;
 /// Moving all the others up for each roll that expires would be a noticeable part of a roll's cost.
 const MAX_EXPIRED_BYTES: usize = 256;
+/// Doubling would leave up to half of the list unused.
+const GROWTH_BYTES: usize = 256;
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Rolled {
@@ -62,6 +64,9 @@ impl Amendable {
         }
         if self.expired >= MAX_EXPIRED_BYTES {
             self.packed.drain(..mem::take(&mut self.expired));
+        }
+        if self.packed.capacity() - self.packed.len() < GROWTH_BYTES / 8 {
+            self.packed.reserve_exact(GROWTH_BYTES);
         }
         self.packed =
             postcard::to_extend(&rolled, mem::take(&mut self.packed)).expect("postcard writes any number");

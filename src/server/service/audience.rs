@@ -5,6 +5,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use tokio::sync::{broadcast, watch};
 
+use super::clock::Clock;
+use super::copy::Published;
 use super::loaded::Durable;
 use super::presence::Presence;
 use crate::api::Problem;
@@ -30,6 +32,15 @@ pub struct Tail {
     pub access: u64,
 }
 
+/// A game's latest change.
+#[derive(Clone, Default)]
+pub struct Change {
+    /// How many ticks the game was ahead of the log.
+    ticks: u64,
+    /// None if nobody watches, or the game has run ahead of the log.
+    pub state: Option<Published>,
+}
+
 /// What a player tells a game's watchers without logging it.
 #[derive(Clone)]
 pub struct Remark {
@@ -45,11 +56,10 @@ pub struct Audience {
     pub presence: Presence,
 }
 
-/// The streams that are open on one game. Each is told only that the game has changed, and then reads it.
+/// The streams that are open on one game. Each is told that the game has changed, and then reads it.
 struct Watchers {
     game: &'static dyn AnyGame,
-    /// Holds how many ticks the game was ahead of the log.
-    changes: watch::Sender<u64>,
+    changes: watch::Sender<Change>,
     messages: broadcast::Sender<Remark>,
 }
 
@@ -72,9 +82,9 @@ impl Audience {
         &mut self,
         game: &'static dyn AnyGame,
         viewer: Viewer,
-    ) -> Result<(watch::Receiver<u64>, broadcast::Receiver<Remark>), Problem> {
+    ) -> Result<(watch::Receiver<Change>, broadcast::Receiver<Remark>), Problem> {
         if self.watchers_of(game).is_none() {
-            let (changes, messages) = (watch::Sender::new(0), broadcast::Sender::new(MESSAGES_QUEUED));
+            let (changes, messages) = (watch::Sender::default(), broadcast::Sender::new(MESSAGES_QUEUED));
             self.watchers.push(Watchers { game, changes, messages });
         }
         let Watchers { changes, messages, .. } = self.watchers_of(game).expect("they were just added");
@@ -87,7 +97,7 @@ impl Audience {
     }
 
     /// Tells the feeds how far the stored log now reaches, and wakes the watchers of each game that may have changed.
-    pub fn announce(&self, author: &Author, key: &Arc<SigningKey>, durable: Option<&Durable>) {
+    pub fn announce(&self, author: &Author, clock: &Clock, key: &Arc<SigningKey>, durable: Option<&Durable>) {
         let (session, known) = (author.session(), self.tail.borrow().size);
         let written = durable.map_or(&[][..], |durable| &durable.events);
         let first = session.size - written.len() as u64;
@@ -95,8 +105,10 @@ impl Audience {
             let ticks = author.ahead().filter(|ahead| ahead.game == *game).map_or(0, |ahead| ahead.ticks);
             // The session's own commands can end a watcher's token. Events before `first` are another node's.
             let matters = |(event, _): &(Event, _)| event.concerns(*game) || event.command.game().is_none();
-            if *changes.borrow() != ticks || known != first || written.iter().any(matters) {
-                changes.send_replace(ticks);
+            if changes.borrow().ticks != ticks || known != first || written.iter().any(matters) {
+                let state =
+                    (ticks == 0 && !changes.is_closed()).then(|| Published::new(session, clock, *game));
+                changes.send_replace(Change { ticks, state });
             }
         }
         if known == session.size {

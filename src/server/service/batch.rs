@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tokio::task::block_in_place;
 
-use super::cache::{Fingerprint, Keys};
+use super::cache::{Fingerprint, Keys, fingerprint};
 use super::clock::{Moment, RUN_AFTER_COMMAND_MS};
 use super::history::History;
 use super::loaded::{Durable, Loaded};
@@ -20,6 +20,7 @@ use crate::kernel::{
 };
 use crate::proof::encoding::tagged::Sparse;
 use crate::server::store::{Store, StoreError};
+use crate::threads::with_patience;
 
 /// A batch takes no more jobs after this long, so that a session gives up its thread, and answers what it has.
 const BATCH_TIME: Duration = Duration::from_millis(4);
@@ -38,6 +39,14 @@ pub enum Job {
     Join(Join, Option<Key>),
     /// The operator's rescue of a host who lost their token.
     ReplaceHostToken,
+}
+
+impl Job {
+    /// Of its idempotency key, for the player whom its token names. Nothing is made of it until the token is checked.
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        let Self::Command { token, submission } = self else { return None };
+        Some(fingerprint(key_in_force(submission)?, Bearer::player_named_by(token.as_deref()?)?))
+    }
 }
 
 /// What was decided about a job, before its event is stored.
@@ -105,13 +114,12 @@ impl Loaded {
         let is_quick = !is_costly && jobs.iter().all(|job| self.is_quick(job, store));
         let verdicts = if is_quick && !self.pace.is_above(COSTLY_COMMAND / 4) {
             let started = Instant::now();
-            let verdicts = self.decide(jobs, store, has_quota, BATCH_TIME);
+            let verdicts = with_patience(|| self.decide(jobs, store, has_quota, BATCH_TIME));
             self.pace.suspect(started.elapsed() / verdicts.len().max(1) as u32, COSTLY_COMMAND);
             verdicts
         } else {
-            let mut decide =
-                || priority::measure(is_costly, || self.decide(jobs, store, has_quota, BATCH_TIME));
-            let (verdicts, cost) = if is_quick { decide() } else { block_in_place(decide) };
+            let decide = || priority::measure(is_costly, || self.decide(jobs, store, has_quota, BATCH_TIME));
+            let (verdicts, cost) = if is_quick { with_patience(decide) } else { block_in_place(decide) };
             self.pace.note(cost / verdicts.len().max(1) as u32);
             verdicts
         };
@@ -153,15 +161,17 @@ impl Loaded {
         has_quota: bool,
         time: Duration,
     ) -> Vec<Result<Verdict, Problem>> {
-        let keys: Vec<_> = jobs.iter().filter_map(|job| self.key_to_look_up(job)).collect();
-        let Some(stored_keys) = self.cache.read_keys(store, self.id, &keys).transpose() else {
+        let keys = Vec::from_iter(jobs.iter().map(Job::fingerprint));
+        let Some(stored_keys) =
+            self.cache.read_keys(store, self.id, keys.iter().flatten().copied()).transpose()
+        else {
             self.in_doubt = true;
             return Vec::new();
         };
         let started = Instant::now();
         let mut verdicts = Vec::with_capacity(jobs.len());
-        for job in jobs {
-            verdicts.push(match self.decide_job(job, &stored_keys, has_quota) {
+        for (job, key) in jobs.iter().zip(keys) {
+            verdicts.push(match self.decide_job(job, key, &stored_keys, has_quota) {
                 Err(problem) if problem.code == "awaiting_witness" => Ok(Verdict::Waits(Wait::Behind)),
                 verdict => verdict,
             });
@@ -192,16 +202,10 @@ impl Loaded {
         }
     }
 
-    /// The token is checked later, before anything is made of the answer.
-    fn key_to_look_up(&self, job: &Job) -> Option<Fingerprint> {
-        let Job::Command { token, submission } = job else { return None };
-        let key = key_in_force(submission).filter(|_| self.cache.has_stored_keys())?;
-        Some(key.fingerprint(Bearer::player_named_by(token.as_deref()?)?))
-    }
-
     fn decide_job(
         &mut self,
         job: &Job,
+        key: Option<Fingerprint>,
         stored_keys: &Result<Keys, StoreError>,
         has_quota: bool,
     ) -> Result<Verdict, Problem> {
@@ -210,7 +214,7 @@ impl Loaded {
             Job::Command { token, submission } => {
                 let actor = self.admit_member(token.as_deref())?;
                 self.session().check_signature(actor, submission)?;
-                if let Some(seq) = self.first_use(actor, submission, stored_keys)? {
+                if let Some(seq) = self.first_use(key, stored_keys)? {
                     return Ok(Verdict::Repeated(seq, self.grants(actor, seq, submission)));
                 }
                 if key_in_force(submission).is_some_and(|key| self.author.pledged(actor, key).is_some()) {
@@ -223,7 +227,8 @@ impl Loaded {
                 let started = Instant::now();
                 let verdict = self.decide_command(actor, submission, now);
                 self.quota.charge(started.elapsed());
-                if matches!(verdict, Ok(Verdict::Logged(..))) {
+                if let Ok(Verdict::Logged(accepted, _)) = &verdict {
+                    key.inspect(|key| self.cache.add_key(*key, accepted.seq));
                     self.cache.work += started.elapsed();
                 }
                 verdict
@@ -239,12 +244,11 @@ impl Loaded {
 
     fn first_use(
         &self,
-        actor: Actor,
-        submission: &Submission,
+        key: Option<Fingerprint>,
         stored_keys: &Result<Keys, StoreError>,
     ) -> Result<Option<u64>, Problem> {
-        let Some(key) = key_in_force(submission) else { return Ok(None) };
-        let (key, stored_keys) = (key.fingerprint(actor), stored_keys.as_ref().map_err(Clone::clone)?);
+        let Some(key) = key else { return Ok(None) };
+        let stored_keys = stored_keys.as_ref().map_err(Clone::clone)?;
         Ok(self.cache.recent_key(&key).or_else(|| stored_keys.get(&key).copied()))
     }
 
@@ -278,9 +282,6 @@ impl Loaded {
         };
         if was_pledged {
             self.collect_settled();
-        }
-        if let Some(key) = &submission.key {
-            self.cache.add_key(key.fingerprint(actor), accepted.seq);
         }
         let grants = self.grants(actor, accepted.seq, submission);
         Ok(Verdict::Logged(accepted, grants))

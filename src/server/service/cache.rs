@@ -7,13 +7,15 @@
 //! A store may drop the older part of a cache, and a key that it dropped must not pass for an unused one. So the
 //! first value to be stored is a marker, and the snapshot counts only while the marker is there.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::key_filter::{KeyFilter, run_entry};
-use crate::kernel::{Session, SessionId, Snapshot};
+use super::recent_keys::RecentKeys;
+use crate::kernel::game::Actor;
+use crate::kernel::{Event, Key, Session, SessionId, Snapshot};
 use crate::proof::{Frontier, Hash, Node};
 use crate::server::store::{Store, StoreError, Write};
 
@@ -31,7 +33,8 @@ const SNAPSHOT_BYTES_PER_EVENT: u64 = 64;
 const WORK_PER_SNAPSHOT: Duration = Duration::from_millis(500);
 const ENTRIES_PER_WRITE: usize = 2048;
 
-pub type Fingerprint = [u8; 16];
+/// The start of [`Key::fingerprint`]. With 96 bits, nobody can find a key that passes for someone else's.
+pub type Fingerprint = [u8; 12];
 pub type Keys = HashMap<Fingerprint, u64>;
 
 /// Where a stored log ends.
@@ -72,7 +75,7 @@ impl StoredSnapshot {
 pub struct Cache {
     /// How many events the stored part covers.
     stored_size: u64,
-    keys: Keys,
+    recent_keys: RecentKeys,
     stored_keys: KeyFilter,
     pub nodes: Vec<(Node, Hash)>,
     /// About how long a replay from the stored snapshot would take.
@@ -82,6 +85,10 @@ pub struct Cache {
     pub drops_seen: u64,
     /// Set when a stored key cannot be read, so that the next load takes nothing from the cache.
     pub is_damaged: bool,
+}
+
+pub fn fingerprint(key: &Key, actor: Actor) -> Fingerprint {
+    key.fingerprint(actor).as_chunks().0[0]
 }
 
 pub fn read_snapshot(store: &dyn Store, session: SessionId) -> Result<Option<StoredSnapshot>, StoreError> {
@@ -112,7 +119,13 @@ fn fingerprint_key(fingerprint: &Fingerprint) -> Vec<u8> {
 
 impl Cache {
     pub fn after_snapshot(stored_size: u64) -> Self {
-        Self { stored_size, stored_keys: KeyFilter::after_snapshot(stored_size), ..Self::default() }
+        let recent_keys = RecentKeys::starting_at(stored_size);
+        Self {
+            stored_size,
+            recent_keys,
+            stored_keys: KeyFilter::after_snapshot(stored_size),
+            ..Self::default()
+        }
     }
 
     /// How many events the stored snapshot covers.
@@ -130,9 +143,9 @@ impl Cache {
         &mut self,
         store: &dyn Store,
         session: SessionId,
-        keys: &[Fingerprint],
+        keys: impl Iterator<Item = Fingerprint>,
     ) -> Result<Option<Keys>, StoreError> {
-        let keys = Vec::from_iter(keys.iter().filter(|key| self.stored_keys.may_hold(key)).copied());
+        let keys = Vec::from_iter(keys.filter(|key| self.stored_keys.may_hold(key)));
         if keys.is_empty() {
             return Ok(Some(Keys::new()));
         }
@@ -147,11 +160,16 @@ impl Cache {
     }
 
     pub fn add_key(&mut self, fingerprint: Fingerprint, seq: u64) {
-        self.keys.insert(fingerprint, seq);
+        self.recent_keys.add(fingerprint, seq);
+    }
+
+    /// Adds the event's key, if it has one.
+    pub fn add_key_of(&mut self, event: &Event) {
+        event.key.iter().for_each(|key| self.add_key(fingerprint(key, event.actor), event.seq));
     }
 
     pub fn forget_keys_from(&mut self, size: u64) {
-        self.keys.retain(|_, seq| *seq < size);
+        self.recent_keys.forget_from(size);
     }
 
     pub fn add_node(&mut self, node: Node, hash: Hash) {
@@ -162,7 +180,7 @@ impl Cache {
 
     /// The event that first used this key, if it came after the snapshot.
     pub fn recent_key(&self, key: &Fingerprint) -> Option<u64> {
-        self.keys.get(key).copied()
+        self.recent_keys.find(key)
     }
 
     pub fn is_due(&self, size: u64) -> bool {
@@ -179,12 +197,15 @@ impl Cache {
         self.last_snapshot = (bytes.len() as u64, started.elapsed());
 
         let seq_bytes = |seq| postcard::to_stdvec(seq).expect("postcard writes any number");
-        let keys = self.keys.iter().map(|(key, seq)| (fingerprint_key(key), seq_bytes(seq)));
+        // In order, which is how a store keeps them.
+        let recent = BTreeMap::from_iter(self.recent_keys.iter());
+        let keys = recent.iter().map(|(key, seq)| (fingerprint_key(key), seq_bytes(seq)));
         let nodes = self.nodes.iter().map(|(node, hash)| (node_key(*node), hash.0.to_vec()));
         // Any snapshot that is there goes with the marker's return, since its keys may be among those that were dropped.
         let start = [MARKER_KEY, SNAPSHOT_KEY].map(|key| (key.to_vec(), Vec::new()));
         let start = start.into_iter().filter(|_| self.stored_size == 0);
-        let end = [run_entry(self.stored_size..state.size, self.keys.keys()), (SNAPSHOT_KEY.to_vec(), bytes)];
+        let end =
+            [run_entry(self.stored_size..state.size, recent.keys().copied()), (SNAPSHOT_KEY.to_vec(), bytes)];
         let mut entries = start.chain(keys).chain(nodes).chain(end).peekable();
         let mut writes = Vec::new();
         while entries.peek().is_some() {
@@ -196,7 +217,7 @@ impl Cache {
 
     pub fn stored(&mut self, size: u64) {
         let mut stored_keys = std::mem::take(&mut self.stored_keys);
-        self.keys.keys().for_each(|key| stored_keys.add(key));
+        self.recent_keys.iter().for_each(|(key, _)| stored_keys.add(key));
         *self = Self {
             stored_keys,
             last_snapshot: self.last_snapshot,

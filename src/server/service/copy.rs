@@ -3,14 +3,14 @@
 //! Taking one copies no game. The session's task copies a game only if it changes it while a reader still has it,
 //! so a long read keeps as little as it needs.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use super::clock::{Clock, RUN_AFTER_VIEW_MS};
 use super::history::History;
 use super::loaded::Loaded;
 use super::reads::Reads;
 use crate::kernel::game::Viewer;
-use crate::kernel::{Ahead, AnyGame, Listed, Roster, Session};
+use crate::kernel::{Ahead, AnyGame, Games, Listed, Roster, Session};
 use crate::server::store::Store;
 
 pub struct SessionCopy {
@@ -32,6 +32,33 @@ pub struct GameCopy<G> {
     pub viewer: Viewer,
     /// When the server will act on the game's timer, in Unix milliseconds by the system's clock.
     pub deadline: Option<u64>,
+}
+
+/// A durable state, for watchers to copy without asking the task. It is weak, because the task must copy any
+/// game that others hold. So it goes when the task starts on the next event, unless a reader still has it.
+#[derive(Clone, Default)]
+pub struct Published {
+    session: Weak<Session>,
+    deadline: Option<u64>,
+}
+
+impl Published {
+    pub fn new(session: &Arc<Session>, clock: &Clock, game: &dyn AnyGame) -> Self {
+        Self { session: Arc::downgrade(session), deadline: clock.shown_deadline(session, game) }
+    }
+
+    /// None if the state is gone, or a token may have ended since `viewer` was admitted at `access`.
+    pub fn copy<G: Listed>(&self, viewer: Viewer, access: u64) -> Option<GameCopy<G>> {
+        let session = self.session.upgrade().filter(|session| session.access_changed_at == access)?;
+        Some(GameCopy::new(&session, &session.games, viewer, self.deadline))
+    }
+}
+
+impl<G: Listed> GameCopy<G> {
+    fn new(session: &Session, games: &Games, viewer: Viewer, deadline: Option<u64>) -> Self {
+        let (game, roster) = (Arc::clone(G::of(games)), session.roster.clone());
+        Self { game, size: session.size, roster, viewer, deadline }
+    }
 }
 
 /// Orders the states of one view: by the log's size, then by the ticks that have run since.
@@ -76,12 +103,6 @@ impl SessionCopy {
     /// Lets go of the other games.
     pub(super) fn into_game<G: Listed>(self) -> GameCopy<G> {
         let games = self.ahead.as_ref().map_or(&self.session.games, |ahead| &ahead.games);
-        GameCopy {
-            game: Arc::clone(G::of(games)),
-            size: self.session.size,
-            roster: self.session.roster.clone(),
-            viewer: self.viewer,
-            deadline: self.clock.shown_deadline(&self.session, G::any()),
-        }
+        GameCopy::new(&self.session, games, self.viewer, self.clock.shown_deadline(&self.session, G::any()))
     }
 }

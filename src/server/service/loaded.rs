@@ -231,7 +231,7 @@ impl Loaded {
     /// Tells the audience what has changed. `durable` is this node's latest write, if the step had one.
     pub fn announce(&mut self, durable: Option<&Durable>) {
         self.review_visits();
-        self.audience.announce(&self.author, &self.key, durable);
+        self.audience.announce(&self.author, &self.clock, &self.key, durable);
     }
 
     /// Takes the events decided so far. If their write fails, this state is ahead of the log and must be dropped.
@@ -358,9 +358,7 @@ fn upgrade(
 
 /// Adds an event that was read from the store to the tree and the idempotency keys.
 fn index(head: &mut Head, cache: &mut Cache, event: &Event, raw: &[u8]) {
-    if let Some(key) = &event.key {
-        cache.add_key(key.fingerprint(event.actor), event.seq);
-    }
+    cache.add_key_of(event);
     head.push(raw, |node, hash| cache.add_node(node, hash));
 }
 

@@ -32,6 +32,7 @@ pub mod priority;
 mod quota;
 mod readers;
 mod reads;
+mod recent_keys;
 mod registry;
 mod requests;
 mod rewind;

@@ -1,7 +1,7 @@
 //! Who is at a session now. A visit lasts as long as its feed, and nothing of it is logged.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 use std::time::Duration;
 
 use futures_util::stream::{self, Stream, StreamExt};
@@ -19,7 +19,8 @@ const MAX_PLACE_LETTERS: usize = 20;
 
 #[derive(Default)]
 pub struct Presence {
-    room: watch::Sender<Room>,
+    /// Made when it is first used, which in a bot's session is never.
+    room: LazyLock<watch::Sender<Room>>,
     /// The session's `access_changed_at` when the visitors' tokens were last checked.
     access: u64,
 }
@@ -96,7 +97,9 @@ impl Loaded {
         let is_valid = |Visitor { token, viewer, .. }: &Visitor| {
             self.admit_reader(token.as_deref()).is_ok() && self.viewer(token.as_deref()) == *viewer
         };
-        change(&self.audience.presence.room, |room| room.visitors.retain(|_, visitor| is_valid(visitor)));
+        if let Some(room) = LazyLock::get(&self.audience.presence.room) {
+            change(room, |room| room.visitors.retain(|_, visitor| is_valid(visitor)));
+        }
     }
 
     fn begin_visit(&self, token: Option<String>) -> Result<Stay, Problem> {

@@ -1,10 +1,10 @@
 //! Which sessions are in memory, and how to reach each one's task.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
+use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use parking_lot::Mutex;
-use tokio::sync::mpsc::error::TrySendError;
-use tokio::sync::mpsc::{self, Receiver, Sender};
 use tokio::task::JoinHandle;
 
 use super::loaded::Loaded;
@@ -21,7 +21,8 @@ pub struct Registry(Mutex<Tasks>);
 
 #[derive(Default)]
 struct Tasks {
-    by_session: HashMap<SessionId, (Sender<Box<Message>>, JoinHandle<()>)>,
+    /// Each mailbox and its task. Tokio's channel would take a kilobyte of every session at rest.
+    by_session: HashMap<SessionId, (UnboundedSender<Message>, JoinHandle<()>)>,
     closed: bool,
 }
 
@@ -32,22 +33,22 @@ impl Registry {
     pub fn send(
         &self,
         session: SessionId,
-        mut message: Box<Message>,
-        start: impl FnOnce(Receiver<Box<Message>>) -> JoinHandle<()>,
+        mut message: Message,
+        start: impl FnOnce(UnboundedReceiver<Message>) -> JoinHandle<()>,
     ) -> Result<(), Problem> {
         let mut running = self.0.lock();
         if let Some((mailbox, _)) = running.by_session.get(&session) {
-            if matches!(*message, Message::Visit(_)) && mailbox.capacity() <= MAX_WAITING_PER_SESSION / 4 {
+            if matches!(message, Message::Visit(_)) && mailbox.len() >= MAX_WAITING_PER_SESSION / 4 * 3 {
                 // The last places are kept for commands.
                 return Err(Problem::overloaded("this session has too many reads waiting"));
             }
-            message = match mailbox.try_send(message) {
+            if mailbox.len() >= MAX_WAITING_PER_SESSION {
+                return Err(Problem::overloaded("this session has too many requests waiting"));
+            }
+            message = match mailbox.unbounded_send(message) {
                 Ok(()) => return Ok(()),
-                Err(TrySendError::Full(_)) => {
-                    return Err(Problem::overloaded("this session has too many requests waiting"));
-                }
                 // The task panicked. The next one starts again from the log.
-                Err(TrySendError::Closed(message)) => message,
+                Err(closed) => closed.into_inner(),
             };
         }
         if running.closed {
@@ -56,31 +57,32 @@ impl Registry {
         if running.by_session.len() >= MAX_LOADED_SESSIONS {
             return Err(Problem::overloaded("too many sessions are in use"));
         }
-        let (mailbox, inbox) = mpsc::channel(MAX_WAITING_PER_SESSION);
-        mailbox.try_send(message).map_err(|_| Problem::internal())?;
+        let (mailbox, inbox) = unbounded();
+        mailbox.unbounded_send(message).map_err(|_| Problem::internal())?;
         running.by_session.insert(session, (mailbox, start(inbox)));
         Ok(())
     }
 
     /// Wakes the session's task, if it has one, to look at the store again.
     pub fn nudge(&self, session: SessionId) {
-        if let Some((mailbox, _)) = self.0.lock().by_session.get(&session) {
-            // A full mailbox wakes it just as well.
-            mailbox.try_send(Box::new(Message::Nudge)).ok();
+        // A full mailbox wakes it just as well.
+        if let Some((mailbox, _)) = self.0.lock().by_session.get(&session)
+            && mailbox.len() < MAX_WAITING_PER_SESSION
+        {
+            mailbox.unbounded_send(Message::Nudge).ok();
         }
     }
 
     /// Has the session's task, if it has one, drop its state and read the store again.
     pub async fn reload(&self, session: SessionId) {
-        let Some(mailbox) = self.0.lock().by_session.get(&session).map(|(mailbox, _)| mailbox.clone()) else {
-            return;
-        };
         let (done, doubted) = tokio::sync::oneshot::channel::<()>();
         let doubt = move |loaded: Result<&mut Loaded, Problem>| {
             loaded.into_iter().for_each(|loaded| loaded.in_doubt = true);
             drop(done);
         };
-        mailbox.send(Box::new(Message::Visit(Box::new(doubt)))).await.ok();
+        let visit = Message::Visit(Box::new(doubt));
+        // It is exempt from the limit on waiting messages. If it is not sent, it is dropped here, which ends the wait.
+        self.0.lock().by_session.get(&session).and_then(|(mailbox, _)| mailbox.unbounded_send(visit).ok());
         doubted.await.ok();
         self.nudge(session);
     }
@@ -91,12 +93,14 @@ impl Registry {
     }
 
     /// Lets a task leave, unless a message has just arrived.
-    pub fn retire(&self, session: SessionId, inbox: &Receiver<Box<Message>>) -> bool {
+    pub fn retire(&self, session: SessionId) -> bool {
         let mut running = self.0.lock();
-        if inbox.is_empty() {
-            running.by_session.remove(&session);
+        match running.by_session.entry(session) {
+            Entry::Occupied(task) if task.get().0.is_empty() => _ = task.remove(),
+            // With no entry the server is stopping, and the task ends when its mailbox is empty.
+            _ => return false,
         }
-        inbox.is_empty()
+        true
     }
 
     /// Closes every mailbox, and waits for the tasks to empty them.

@@ -102,6 +102,6 @@ impl Service {
 
     pub(super) fn send(&self, session: SessionId, message: Message) -> Result<(), Problem> {
         let start = |inbox| self.0.runtime.spawn(task::run(session, Arc::clone(&self.0), inbox));
-        self.0.registry.send(session, Box::new(message), start)
+        self.0.registry.send(session, message, start)
     }
 }

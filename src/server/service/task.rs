@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tokio::sync::{mpsc, oneshot};
+use futures_channel::mpsc::UnboundedReceiver;
+use tokio::sync::oneshot;
+use tokio::task::coop::cooperative;
 use tokio::task::{block_in_place, spawn_blocking};
 
 use super::Shared;
@@ -28,7 +30,6 @@ pub type Reply = oneshot::Sender<Result<Answer, Problem>>;
 /// Runs between two writes, so it sees only what is on disk. Commands wait for it, so it must be brief.
 pub type Visit = Box<dyn FnOnce(Result<&mut Loaded, Problem>) + Send>;
 
-/// It is sent in a box, because every mailbox keeps room for 64.
 pub enum Message {
     Write(Job, Reply),
     Visit(Visit),
@@ -42,32 +43,38 @@ pub enum Message {
 type Slot = Option<Box<Loaded>>;
 
 /// Ends when the session has left memory, or the server stops.
-pub async fn run(id: SessionId, shared: Arc<Shared>, mut inbox: mpsc::Receiver<Box<Message>>) {
+pub async fn run(id: SessionId, shared: Arc<Shared>, mut inbox: UnboundedReceiver<Message>) {
     let (mut slot, mut used_at): (Slot, _) = (None, Instant::now());
     let mut waiting = Waiting::default();
     loop {
-        let mut messages = Vec::new();
         let due_in = slot.as_ref().and_then(|loaded| next_wake(loaded, &waiting, &shared));
         let idle_in = shared.settings.idle_after.saturating_sub(used_at.elapsed());
-        let receive = inbox.recv_many(&mut messages, MAX_MESSAGES_PER_STEP);
-        match tokio::time::timeout(due_in.unwrap_or(idle_in), receive).await {
-            Ok(0) => return Box::pin(finish(slot, &shared)).await,
-            Err(_) if due_in.is_none() && slot.as_ref().is_none_or(|loaded| !loaded.is_followed()) => {
-                slot = None;
+        let Some(messages) = receive(&mut inbox, due_in.unwrap_or(idle_in)).await else {
+            return Box::pin(finish(slot, &shared)).await;
+        };
+        if messages.is_empty() && due_in.is_none() && slot.as_ref().is_none_or(|loaded| !loaded.is_followed())
+        {
+            slot = None;
+        } else {
+            if messages.is_empty() || !messages.iter().all(|message| matches!(message, Message::Nudge)) {
+                used_at = Instant::now();
             }
-            _ => {
-                if messages.is_empty() || !messages.iter().all(|message| matches!(**message, Message::Nudge))
-                {
-                    used_at = Instant::now();
-                }
-                // Boxed, so that a session at rest does not keep room for a step.
-                Box::pin(step(id, &mut slot, &mut waiting, &shared, messages)).await;
-            }
+            // Boxed, so that a session at rest does not keep room for a step.
+            Box::pin(step(id, &mut slot, &mut waiting, &shared, messages)).await;
         }
-        if slot.is_none() && shared.registry.retire(id, &inbox) {
+        if slot.is_none() && shared.registry.retire(id) {
             return;
         }
     }
+}
+
+/// The messages for one step. The list is empty if the first takes longer than `most`, and None if no more can come.
+async fn receive(inbox: &mut UnboundedReceiver<Message>, most: Duration) -> Option<Vec<Message>> {
+    let Ok(first) = tokio::time::timeout(most, cooperative(inbox.recv())).await else {
+        return Some(Vec::new());
+    };
+    let messages = std::iter::once(first.ok()?).chain(std::iter::from_fn(|| inbox.try_recv().ok()));
+    Some(messages.take(MAX_MESSAGES_PER_STEP).collect())
 }
 
 /// How soon the session must wake even if no message comes.
@@ -88,11 +95,11 @@ async fn step(
     slot: &mut Slot,
     waiting: &mut Waiting,
     shared: &Shared,
-    messages: impl IntoIterator<Item = Box<Message>>,
+    messages: Vec<Message>,
 ) {
     let (mut jobs, mut askers, mut visits) = (Vec::new(), Vec::new(), Vec::new());
     for message in messages {
-        match *message {
+        match message {
             Message::Write(job, reply) => {
                 jobs.push(job);
                 askers.push(Asker { reply, since: None });

@@ -17,6 +17,7 @@ use super::{Caller, Encoded, GameCopy, History, quota};
 use crate::api::{CreateSession, Problem};
 use crate::games::arena::Arena;
 use crate::games::factory::Factory;
+use crate::games::table::Table;
 use crate::kernel::game::Viewer;
 use crate::kernel::{Listed, Snapshot, Visibility};
 use crate::server::store::memory::CommitFailure;
@@ -185,6 +186,27 @@ fn a_watcher_whose_token_has_ended_gets_no_message_though_its_frames_are_held_ba
     assert_eq!([next(), next()].map(Option::unwrap), [&b":\n\n"[..], b"before"]);
     server.send(&host, json!({"type": "replace_invite"}), None);
     tell(b"after");
+    assert_eq!(next(), None);
+}
+
+#[test]
+fn a_watcher_with_a_shortcut_sees_each_change_until_its_token_ends() {
+    let server = TestServer::start();
+    let options = CreateSession { visibility: Some(Visibility::Private), ..CreateSession::default() };
+    let created = server.wait(server.service.create(options, None)).unwrap();
+    let [host, guest] =
+        [Some(created.token), created.read_token].map(|token| Caller { session: created.session, token });
+    let size = |copy: &GameCopy<Table>| Some(copy.size.to_string().into_bytes().into());
+    let stream = server.service.watch_with_shortcut(guest, Some(size), |_| None);
+    let mut stream = Box::pin(server.wait(stream).unwrap().skip(1));
+    let mut next = || server.wait(stream.next()).map(|chunk| str::from_utf8(&chunk).unwrap().parse::<u64>());
+
+    let first = next().unwrap().unwrap();
+    for rolled in 1..=3 {
+        server.send(&host, roll(), None);
+        assert_eq!(next(), Some(Ok(first + rolled)));
+    }
+    server.send(&host, json!({"type": "replace_invite"}), None);
     assert_eq!(next(), None);
 }
 

@@ -1,23 +1,49 @@
 //! The live stream of one game: its states as they change, and what its players tell the watchers.
 
 use std::future::ready;
+use std::sync::Arc;
 
 use futures_util::stream::{self, Stream, StreamExt};
-use tokio::sync::broadcast;
 use tokio::sync::broadcast::error::RecvError;
+use tokio::sync::{broadcast, watch};
 
-use super::audience::{Chunk, Remark};
+use super::audience::{Change, Chunk, Remark};
 use super::copy::{GameCopy, SessionCopy};
 use super::loaded::Loaded;
+use super::readers::Account;
 use super::reads::Subject;
 use super::streams::merge;
 use super::{Caller, Service};
 use crate::api::Problem;
 use crate::kernel::Listed;
-use crate::kernel::game::Actor;
+use crate::kernel::game::{Actor, Viewer};
 
 /// Gives a game's message if that takes only microseconds. It then needs no reader thread, and is charged to nobody.
 pub type Shortcut<G> = fn(&GameCopy<G>) -> Option<Chunk>;
+
+struct Watcher {
+    service: Service,
+    caller: Caller,
+    /// Who the caller was at their last copy from the task, and the session's `access_changed_at` then.
+    admitted: Option<(Viewer, u64)>,
+    account: Arc<Account>,
+    changes: watch::Receiver<Change>,
+}
+
+impl Watcher {
+    /// The game as of its latest change, or later.
+    async fn copy<G: Listed>(&mut self) -> Result<GameCopy<G>, Problem> {
+        let published = self.changes.borrow_and_update().state.clone();
+        if let Some((state, (viewer, access))) = published.zip(self.admitted)
+            && let Some(copy) = state.copy(viewer, access)
+        {
+            return Ok(copy);
+        }
+        let (copy, _) = self.service.take_copy(&self.caller, Subject::Stream(G::any())).await?;
+        self.admitted = Some((copy.viewer, copy.session.access_changed_at));
+        Ok(copy.into_game())
+    }
+}
 
 impl Service {
     /// What `describe` makes of a game, at once and after it changes, with the messages of its players between. A
@@ -37,36 +63,34 @@ impl Service {
         shortcut: Option<Shortcut<G>>,
         describe: D,
     ) -> Result<impl Stream<Item = Chunk> + use<G, D>, Problem> {
-        let token = caller.token.clone();
+        let service = self.clone();
+        let (session, remarks_caller) = (caller.session, caller.clone());
         let subscribe = move |loaded: &mut Loaded| {
-            loaded.admit_reader(token.as_deref())?;
-            let viewer = loaded.viewer(token.as_deref());
-            Ok((
-                loaded.audience.watch(G::any(), viewer)?,
-                loaded.reads().account(viewer),
-                loaded.session().access_changed_at,
-            ))
+            loaded.admit_reader(caller.token.as_deref())?;
+            let (viewer, access) =
+                (loaded.viewer(caller.token.as_deref()), loaded.session().access_changed_at);
+            let (mut changes, messages) = loaded.audience.watch(G::any(), viewer)?;
+            changes.mark_changed();
+            let account = loaded.reads().account(viewer);
+            Ok((Watcher { service, caller, admitted: None, account, changes }, messages, access))
         };
-        let ((mut changes, messages), account, access) = self.run_in_task(caller.session, subscribe).await?;
-        changes.mark_changed();
+        let (watcher, messages, access) = self.run_in_task(session, subscribe).await?;
 
-        let messages = self.remarks(caller.clone(), access, messages);
-        let start = (self.clone(), caller, account, changes, describe);
-        let states =
-            stream::unfold(start, move |(service, caller, account, mut changes, mut describe)| async move {
-                changes.changed().await.ok()?;
-                if let Some(shortcut) = shortcut {
-                    let (copy, _) = service.take_copy(&caller, Subject::Stream(G::any())).await.ok()?;
-                    let chunk = shortcut(&copy.into_game());
-                    if chunk.is_some() {
-                        return Some((chunk, (service, caller, account, changes, describe)));
-                    }
+        let messages = self.remarks(remarks_caller, access, messages);
+        let states = stream::unfold((watcher, describe), move |(mut watcher, mut describe)| async move {
+            watcher.changes.changed().await.ok()?;
+            if let Some(shortcut) = shortcut {
+                let chunk = shortcut(&watcher.copy().await.ok()?);
+                if chunk.is_some() {
+                    return Some((chunk, (watcher, describe)));
                 }
-                service.wait_for_quota(&account).await;
-                let read = move |copy: SessionCopy, _| Ok((describe(copy.into_game()), describe));
-                let (chunk, describe) = service.read(&caller, Subject::Stream(G::any()), read).await.ok()?;
-                Some((chunk, (service, caller, account, changes, describe)))
-            });
+            }
+            let Watcher { service, caller, account, .. } = &watcher;
+            service.wait_for_quota(account).await;
+            let read = move |copy: SessionCopy, _| Ok((describe(copy.into_game()), describe));
+            let (chunk, describe) = service.read(caller, Subject::Stream(G::any()), read).await.ok()?;
+            Some((chunk, (watcher, describe)))
+        });
         // Either part ends when the caller's token does, and the whole stream with it.
         Ok(self.live(merge([states.boxed(), messages.boxed()]).filter_map(ready)))
     }

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::{Budget, Stop};
 use crate::proof::encoding::hex::Digest;
-use crate::threads::{is_lowered, lower_this_thread, note_delegated};
+use crate::threads::{is_lowered, lower_this_thread, note_delegated, receive};
 
 /// The watchdog's time, in short waits, so that a pause of the whole machine counts as only one of them.
 const WAIT: Duration = Duration::from_millis(100);
@@ -107,7 +107,7 @@ fn watch<T>(file: Digest, progress: &Arc<Progress>, answer: &Receiver<Result<T, 
     let mut steps_before = 0;
     loop {
         for _ in 0..WAITS {
-            match answer.recv_timeout(WAIT) {
+            match receive(answer, WAIT) {
                 Ok(answer) => return answer,
                 Err(RecvTimeoutError::Disconnected) => return Err(Stop::Busy),
                 Err(RecvTimeoutError::Timeout) => {}

@@ -12,6 +12,7 @@ use crate::server::service::Metrics;
 use crate::server::service::loaded::{Durable, Loaded};
 use crate::server::service::metrics::Counted;
 use crate::server::service::priority;
+use crate::threads::with_patience;
 
 /// How long an optional witness has to answer.
 pub const PATIENCE: Duration = Duration::from_secs(3);
@@ -108,8 +109,8 @@ impl Loaded {
         }
         let answers: Vec<_> = round.answers.iter().map(|(answer, _)| answer.clone()).collect();
         let is_quick = *is_quick && !round.is_found && !is_costly;
-        let mut settle = || priority::measure(is_costly, || self.author.settle(&answers));
-        let (settled, cost) = if is_quick { settle() } else { block_in_place(settle) };
+        let settle = || priority::measure(is_costly, || self.author.settle(&answers));
+        let (settled, cost) = if is_quick { with_patience(settle) } else { block_in_place(settle) };
         settled.expect("every required witness has answered");
         self.pace.note(cost / round.pledge.commands.len().max(1) as u32);
         self.quota.charge(cost);
@@ -130,7 +131,7 @@ impl Loaded {
             return;
         };
         for event in accepted.iter().map(event_of) {
-            event.key.iter().for_each(|key| self.cache.add_key(key.fingerprint(event.actor), event.seq));
+            self.cache.add_key_of(event);
         }
         self.witnessing.settled.push((settlement.pledge.seq, accepted));
     }

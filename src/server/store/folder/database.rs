@@ -16,7 +16,8 @@ use super::volume::{self, Database, KeyChange, Keyed};
 use crate::files::sync_folder;
 use crate::server::store::StoreError;
 
-const CACHE_BYTES: u64 = 8 << 20;
+/// sled evicts in batches, so it holds some two thousand pages more than this.
+const CACHE_BYTES: u64 = 2 << 20;
 /// A write that takes this long, and a second more for each megabyte, has hung.
 const WRITE_PATIENCE: Duration = Duration::from_secs(20);
 const LOCK_ATTEMPTS: u32 = 1000;
