@@ -20,7 +20,7 @@ use crate::server::service::{self, Service};
 
 /// How soon the allocator returns free memory to the system. With the default of one second, new connections'
 /// buffers take over pages that are in memory, and keep them there though they hardly use them.
-const PURGE_DELAY_MS: i32 = 5;
+const PURGE_DELAY_MS: i32 = 1;
 
 const DEFAULT_PORT: u16 = 7070;
 

@@ -20,7 +20,7 @@ use crate::proof::{Frontier, Hash, Node};
 use crate::server::store::{Store, StoreError, Write};
 
 /// Nodes over fewer than `2^this` events are not kept: hashing those events again is cheap.
-pub const LOWEST_KEPT_LEVEL: u32 = 5;
+pub const LOWEST_KEPT_LEVEL: u32 = 6;
 
 /// What a stored snapshot starts with. Its [`Snapshot`] and its [`Head`] follow.
 const SNAPSHOT_FORMAT: &[u8] = b"snapshot/2";

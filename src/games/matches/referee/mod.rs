@@ -21,8 +21,9 @@ use crate::proof::fair::RollSeed;
 /// The server's side of one session's matches.
 pub struct Referee {
     key: Secret,
-    /// What resolving the latest request worked out, which applying it need not work out again.
-    rehearsal: Mutex<Option<Rehearsal>>,
+    /// What resolving the latest request worked out, which applying it need not work out again. Boxed, because
+    /// every session has a referee.
+    rehearsal: Mutex<Option<Box<Rehearsal>>>,
 }
 
 #[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
@@ -36,7 +37,7 @@ enum Rehearsal {
 /// The referee as the umpire of one event.
 pub struct Live {
     key: Secret,
-    rehearsal: Option<Rehearsal>,
+    rehearsal: Option<Box<Rehearsal>>,
 }
 
 impl Referee {
@@ -58,7 +59,7 @@ impl Referee {
                     game: shorten(game, 80),
                     offered: offered::all().into_keys().collect(),
                 })?;
-                *self.rehearsal.lock() = Some(Rehearsal::Opening(file));
+                *self.rehearsal.lock() = Some(Box::new(Rehearsal::Opening(file)));
             }
             Command::BeginMatch {} => {
                 matches.plan(context, &asked)?;
@@ -109,7 +110,7 @@ impl Referee {
                 Err(Refused::GameError { error, file: fault.file.clone(), line: fault.line })
             }
             ended @ (Ok(_) | Err(Stop::Stuck)) => {
-                *self.rehearsal.lock() = Some(Rehearsal::Call(call, ended));
+                *self.rehearsal.lock() = Some(Box::new(Rehearsal::Call(call, ended)));
                 Ok(false)
             }
         }
@@ -125,7 +126,7 @@ impl Live {
         let secret = current.seal.map(|seal| hiding::match_secret(self.key, seal.salt));
         let position = current.position(secret)?;
         let call = position.call(current, current.act(action, secret)?, seed);
-        let played = match &self.rehearsal {
+        let played = match self.rehearsal.as_deref() {
             Some(Rehearsal::Call(tried, played))
                 if (tried.players, &tried.act, &tried.state) == (call.players, &call.act, &call.state) =>
             {
@@ -147,7 +148,7 @@ impl Live {
 
 impl Umpire for Live {
     fn opening(&self, context: &Context, _: &str) -> Result<Opening<'_>, Refused> {
-        let Some(Rehearsal::Opening(file)) = &self.rehearsal else {
+        let Some(Rehearsal::Opening(file)) = self.rehearsal.as_deref() else {
             unreachable!("opening a match draws nothing, so it is applied as soon as it is resolved")
         };
         let seal = file.about.hidden.then(|| MatchSeal::new(self.key, context));
