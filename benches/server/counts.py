@@ -36,7 +36,8 @@ def launcher(binary: Path, folder: Path) -> Path:
     (library,) = glob.glob("/usr/lib/*/faketime/libfaketimeMT.so.1")
     command = [
         *("env", f"LD_PRELOAD={library}", "FAKETIME=+0 x0.000001"),
-        *("valgrind", "--quiet", "--tool=callgrind", "--collect-systime=yes", "--compress-strings=no"),
+        # One thread runs at a time, so without fair turns sled can spin for ever on a lock.
+        *("valgrind", "--quiet", "--fair-sched=yes", "--tool=callgrind", "--collect-systime=yes", "--compress-strings=no"),
         *(f"--callgrind-out-file={folder / 'profile'}", str(binary)),
     ]
     script = folder / "launch"

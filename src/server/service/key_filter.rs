@@ -2,14 +2,15 @@
 //!
 //! Each snapshot is stored with a [`Run`]: four bytes of every key since the snapshot before. A session that has just
 //! been loaded must ask the store about keys, and reads one more run each time that it does. So no command waits for
-//! them all, and once it has them, only a retry or about one new key in fifty needs a read.
+//! them all, and once it has them, only a retry or about one new key in five hundred needs a read.
 
 use serde::{Deserialize, Serialize};
 
 use super::cache::Fingerprint;
 
-const FIRST_LAYER_KEYS: usize = 2048;
-const KEYS_PER_WORD: usize = 4;
+const FIRST_LAYER_KEYS: usize = 1024;
+/// Few, because a read of sled waits while it writes, and the whole session waits with it.
+const KEYS_PER_WORD: usize = 2;
 const GROWTH: usize = 4;
 
 /// The keys of the events from `start` up to a snapshot.
@@ -90,11 +91,11 @@ fn prefix(key: &Fingerprint) -> [u8; 4] {
     key.as_chunks().0[0]
 }
 
-/// A key's word in a layer, and its five bits there. One word is one cache miss.
+/// A key's word in a layer, and its seven bits there. One word is one cache miss.
 fn place(prefix: [u8; 4]) -> (usize, u64) {
     let word = u32::from_be_bytes(prefix);
     let mixed = u64::from(word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (word as usize, (1..=5).fold(0, |bits, index| bits | 1 << (mixed >> (64 - 6 * index) & 63)))
+    (word as usize, (1..=7).fold(0, |bits, index| bits | 1 << (mixed >> (64 - 6 * index) & 63)))
 }
 
 #[cfg(test)]
@@ -125,6 +126,6 @@ mod tests {
         }
         assert_eq!(filter.wanted_run(), None);
         assert!(stored.iter().all(|key| filter.may_hold(key)));
-        assert!(new.iter().filter(|key| filter.may_hold(key)).count() < new.len() / 50);
+        assert!(new.iter().filter(|key| filter.may_hold(key)).count() < new.len() / 500);
     }
 }
