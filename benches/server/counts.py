@@ -37,8 +37,8 @@ def launcher(binary: Path, folder: Path) -> Path:
     command = [
         *("env", f"LD_PRELOAD={library}", "FAKETIME=+0 x0.000001"),
         # One thread runs at a time, so without fair turns sled can spin for ever on a lock.
-        *("valgrind", "--quiet", "--fair-sched=yes", "--tool=callgrind", "--collect-systime=yes", "--compress-strings=no"),
-        *(f"--callgrind-out-file={folder / 'profile'}", str(binary)),
+        *("valgrind", "--quiet", "--fair-sched=yes", "--tool=callgrind", "--collect-systime=yes"),
+        *("--compress-strings=no", f"--callgrind-out-file={folder / 'profile'}", str(binary)),
     ]
     script = folder / "launch"
     script.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
