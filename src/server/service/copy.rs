@@ -36,7 +36,7 @@ pub struct GameCopy<G> {
 
 /// A durable state, for watchers to copy without asking the task. It is weak, because the task must copy any
 /// game that others hold. So it goes when the task starts on the next event, unless a reader still has it.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Published {
     session: Weak<Session>,
     deadline: Option<u64>,

@@ -1,7 +1,6 @@
 //! Which sessions are in memory, and how to reach each one's task.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use parking_lot::Mutex;
@@ -95,12 +94,12 @@ impl Registry {
     /// Lets a task leave, unless a message has just arrived.
     pub fn retire(&self, session: SessionId) -> bool {
         let mut running = self.0.lock();
-        match running.by_session.entry(session) {
-            Entry::Occupied(task) if task.get().0.is_empty() => _ = task.remove(),
-            // With no entry the server is stopping, and the task ends when its mailbox is empty.
-            _ => return false,
+        // With no entry the server is stopping, and the task ends when its mailbox is empty.
+        let is_idle = running.by_session.get(&session).is_some_and(|(mailbox, _)| mailbox.is_empty());
+        if is_idle {
+            running.by_session.remove(&session);
         }
-        true
+        is_idle
     }
 
     /// Closes every mailbox, and waits for the tasks to empty them.

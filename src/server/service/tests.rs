@@ -23,6 +23,13 @@ use crate::kernel::{Listed, Snapshot, Visibility};
 use crate::server::store::memory::CommitFailure;
 use crate::server::store::{Store, Write};
 
+/// The host of a new private session, and a guest with its read-only token.
+fn open_private(server: &TestServer) -> [Caller; 2] {
+    let options = CreateSession { visibility: Some(Visibility::Private), ..CreateSession::default() };
+    let created = server.wait(server.service.create(options, None)).unwrap();
+    [Some(created.token), created.read_token].map(|token| Caller { session: created.session, token })
+}
+
 fn roll() -> Value {
     json!({"type": "roll", "expr": "1d6"})
 }
@@ -170,10 +177,7 @@ fn reads_are_charged_to_whoever_asks() {
 #[test]
 fn a_watcher_whose_token_has_ended_gets_no_message_though_its_frames_are_held_back() {
     let server = TestServer::start();
-    let options = CreateSession { visibility: Some(Visibility::Private), ..CreateSession::default() };
-    let created = server.wait(server.service.create(options, None)).unwrap();
-    let [host, guest] =
-        [Some(created.token), created.read_token].map(|token| Caller { session: created.session, token });
+    let [host, guest] = open_private(&server);
     let account = server.wait(server.service.copy(&guest)).unwrap().reads.account(Viewer::Public);
     account.charge(quota::BURST * 100, Duration::ZERO);
     let mut stream = Box::pin(server.wait(server.service.watch(guest, |_: GameCopy<Factory>| None)).unwrap());
@@ -192,10 +196,7 @@ fn a_watcher_whose_token_has_ended_gets_no_message_though_its_frames_are_held_ba
 #[test]
 fn a_watcher_with_a_shortcut_sees_each_change_until_its_token_ends() {
     let server = TestServer::start();
-    let options = CreateSession { visibility: Some(Visibility::Private), ..CreateSession::default() };
-    let created = server.wait(server.service.create(options, None)).unwrap();
-    let [host, guest] =
-        [Some(created.token), created.read_token].map(|token| Caller { session: created.session, token });
+    let [host, guest] = open_private(&server);
     let size = |copy: &GameCopy<Table>| Some(copy.size.to_string().into_bytes().into());
     let stream = server.service.watch_with_shortcut(guest, Some(size), |_| None);
     let mut stream = Box::pin(server.wait(stream).unwrap().skip(1));

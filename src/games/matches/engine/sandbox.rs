@@ -26,7 +26,7 @@ use crate::proof::fair::RollSeed;
 
 /// What every game's module is called inside the engine, so that a file's own name changes nothing.
 pub const MODULE: &str = "game.js";
-/// A runtime keeps every module, and garbage with cycles. So a shared one is weighed now and then, and replaced once it is this large.
+/// A runtime keeps every module, and garbage with cycles, so a shared one is replaced once it weighs this much.
 const MAX_SHARED_BYTES: i64 = 3 << 20;
 const BYTECODE_PER_WEIGHING: usize = 256 << 10;
 
